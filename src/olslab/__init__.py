@@ -1,0 +1,1 @@
+"""A Jupyter course on linear regression with auto-graded exercises."""

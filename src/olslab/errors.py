@@ -1,0 +1,5 @@
+"""The error that the command line shows as a message, without a traceback."""
+
+
+class CourseError(Exception):
+    """Something that the user can put right. The message names the cause."""
