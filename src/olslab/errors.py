@@ -3,3 +3,7 @@
 
 class CourseError(Exception):
     """Something that the user can put right. The message names the cause."""
+
+
+class Ungradable(CourseError):
+    """A notebook that cannot be given a mark, not even a zero."""

@@ -1,9 +1,14 @@
 """The part that each cell plays in a lesson, read from its nbgrader metadata and tags."""
 
+import hashlib
 import re
 from enum import Enum, auto
+from pathlib import Path
 
+import nbformat
 from nbformat import NotebookNode
+
+from olslab.errors import CourseError
 
 SETUP_ID = "setup"
 NEEDS_ANSWER_TAG = "needs-answer"
@@ -21,6 +26,18 @@ class Role(Enum):
     ANSWER = auto()
     TEST = auto()
     WRITTEN = auto()
+    ADDED = auto()  # by the student
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """One of the course's own notebooks. A student's goes through `saved.read_saved`."""
+    try:
+        notebook: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path} is not a notebook: {error}") from error
+    if notebook.nbformat_minor < 5:
+        raise CourseError(f"{path} has no cell ids. Save it from JupyterLab 4.")
+    return notebook
 
 
 def grade_id(cell: NotebookNode) -> str:
@@ -34,6 +51,8 @@ def role(cell: NotebookNode) -> Role:
         return Role.WRITTEN if marks.get("grade") else Role.ANSWER
     if marks.get("grade"):
         return Role.TEST
+    if cell.metadata.get("olslab", {}).get("added"):
+        return Role.ADDED
     return Role.SETUP if grade_id(cell) == SETUP_ID else Role.TEACHING
 
 
@@ -56,3 +75,15 @@ def visible_part(test_source: str) -> str:
 
 def hidden_part(test_source: str) -> str:
     return "\n".join(_HIDDEN_TESTS.findall(test_source))
+
+
+def without_solution_markers(answer_source: str) -> str:
+    return re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", answer_source).rstrip()
+
+
+def digest(source: str) -> str:
+    return hashlib.sha256(source.strip().encode()).hexdigest()[:12]
+
+
+def points(cell: NotebookNode) -> float:
+    return float(cell.metadata.nbgrader.points)

@@ -1,11 +1,14 @@
 """The folders of a course."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+from traitlets.config import Config, PyFileConfigLoader
 
+from olslab.course.cells import read_notebook
 from olslab.errors import CourseError
 
 
@@ -23,20 +26,30 @@ class Course:
             )
         return course
 
+    @functools.cached_property
+    def config(self) -> Config:
+        """nbgrader's settings for this course."""
+        return PyFileConfigLoader("nbgrader_config.py", path=str(self.root)).load_config()
+
     def lessons(self, wanted: Sequence[str] | None = None) -> list[str]:
         """The full names of the wanted lessons, or of all."""
         return choose_lessons(lessons_in(self.root / "source"), wanted)
+
+    def submitted_lessons(self, wanted: Sequence[str] | None = None) -> list[str]:
+        """Those of the wanted lessons that anyone has handed in. There must be one."""
+        names = [name for name in self.lessons(wanted) if self.students(name)]
+        if not names:
+            raise CourseError(
+                "There is nothing in submitted/<student>/<lesson>/ for "
+                f"{', '.join(wanted or ['any lesson'])}. Run `olslab collect` first."
+            )
+        return names
 
     def source(self, lesson: str) -> Path:
         return self.root / "source" / lesson / f"{lesson}.ipynb"
 
     def read_source(self, lesson: str) -> nbformat.NotebookNode:
-        try:
-            text = self.source(lesson).read_text(encoding="utf-8-sig")
-            notebook: nbformat.NotebookNode = nbformat.reads(text, as_version=4)
-        except (ValueError, nbformat.ValidationError) as error:
-            raise CourseError(f"{self.source(lesson)} is not a notebook: {error}") from error
-        return notebook
+        return read_notebook(self.source(lesson))
 
     def release(self, lesson: str) -> Path:
         return self.root / "release" / lesson / f"{lesson}.ipynb"

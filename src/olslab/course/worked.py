@@ -1,7 +1,6 @@
 """The worked edition in `notebooks/`: solutions and outputs, without the hidden tests."""
 
 import copy
-import re
 from pathlib import Path
 
 import nbformat
@@ -12,7 +11,6 @@ from nbformat import NotebookNode
 from olslab.course import cells
 from olslab.errors import CourseError
 
-_SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.M)
 _INTERACTIVE_NOTE = (
     "*This figure is interactive in JupyterLab. The static figure beside it shows the same idea.*"
 )
@@ -51,7 +49,7 @@ def worked_edition(source: NotebookNode) -> NotebookNode:
         if cells.role(cell) is cells.Role.TEST:
             cell.source = cells.visible_part(cell.source)
         elif cells.role(cell) is cells.Role.ANSWER:
-            cell.source = _SOLUTION_MARKER.sub("", cell.source).rstrip()
+            cell.source = cells.without_solution_markers(cell.source)
         elif cells.has_tag(cell, cells.INTERACTIVE_TAG):
             # Widgets and plotly figures are blank without a kernel, as on GitHub.
             note = {"text/markdown": _INTERACTIVE_NOTE}

@@ -1,0 +1,3 @@
+from olslab.cli import main
+
+main()

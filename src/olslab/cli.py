@@ -1,0 +1,129 @@
+"""The command line. Each command imports what it needs, so that `--help` stays quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from olslab import terminal
+from olslab.errors import CourseError
+
+app = typer.Typer(
+    help="A Jupyter course on linear regression, with auto-graded exercises.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+STUDENTS, INSTRUCTORS, AUTHORS = "Students", "Instructors", "Authors"
+Lessons = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[LESSON]...", help="Names or numbers. The default is all."),
+]
+
+
+def main() -> None:
+    # jsonschema spends a second compiling this optional grammar, which notebooks never use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    try:
+        app()
+    except (CourseError, OSError) as error:
+        terminal.show_error(error)
+        raise SystemExit(1) from None
+
+
+@app.command(
+    rich_help_panel=STUDENTS,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def start(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", file_okay=False)] = Path("work"),
+    lab: Annotated[bool, typer.Option(help="Open JupyterLab after copying.")] = True,
+) -> None:
+    """Copy the lessons that DIR lacks into it, and open JupyterLab there.
+
+    Options after DIR, such as --port 9000, go to JupyterLab.
+    """
+    from olslab.course.lab import open_lab
+    from olslab.course.workspace import copy_missing
+
+    if str(folder).startswith("-"):
+        raise CourseError(f"Name the folder before JupyterLab's options: start work {folder}")
+    copied = copy_missing(folder)
+    terminal.say(f"Copied {terminal.count(len(copied), 'lesson')} to {folder}.")
+    if lab:
+        raise typer.Exit(open_lab(folder, context.args))
+
+
+@app.command(rich_help_panel=STUDENTS)
+def check(
+    notebooks: Annotated[
+        list[Path] | None, typer.Argument(metavar="[NOTEBOOK]...", exists=True, dir_okay=False)
+    ] = None,
+) -> None:
+    """Run the visible checks. With no notebook, show your progress through the course."""
+    from olslab.grading import self_check
+
+    results = self_check.check(notebooks or self_check.notebooks_in(Path()))
+    (terminal.show_checks if notebooks else terminal.show_progress)(results)
+    raise typer.Exit(0 if all(result.passes for result in results) else 1)
+
+
+@app.command(rich_help_panel=STUDENTS)
+def refresh(notebook: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
+    """Replace a damaged or outdated lesson with a fresh copy that keeps your work."""
+    from olslab.course import workspace
+
+    backup = workspace.refresh(notebook)
+    terminal.say(f"Refreshed {notebook}. The old file is {backup}.")
+    terminal.say("If it is open in JupyterLab, choose File > Reload Notebook from Disk.")
+
+
+@app.command(rich_help_panel=AUTHORS)
+def build(
+    lessons: Lessons = None,
+    check: Annotated[bool, typer.Option("--check", help="Only fail if a file is stale.")] = False,
+) -> None:
+    """Regenerate release/ and notebooks/ from source/."""
+    from olslab.course import build as building
+    from olslab.course.layout import Course
+    from olslab.grading.gradebook import open_gradebook, register
+    from olslab.grading.lesson import Lesson
+
+    course = Course.here()
+    names = course.lessons(lessons)
+    if not check:
+        building.build(course, names)
+        with open_gradebook(course) as book:
+            for name in names:
+                register(book, name, Lesson(course, name).template)
+    elif stale := building.stale_files(course, names):
+        listed = "".join(f"\n  {path.relative_to(course.root)}" for path in stale)
+        raise CourseError(f"These files are stale. Run `olslab build`.{listed}")
+    terminal.say(f"{terminal.count(len(names), 'lesson')} up to date.")
+
+
+@app.command(rich_help_panel=INSTRUCTORS)
+def grade(
+    lessons: Lessons = None,
+    jobs: Annotated[int, typer.Option(min=1, help="Submissions at once.")] = os.cpu_count() or 1,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work again.")] = False,
+    containment: Annotated[
+        bool, typer.Option(help="Without it, student code runs with all of your rights.")
+    ] = True,
+) -> None:
+    """Grade submitted/ into autograded/ and the gradebook."""
+    from olslab.course.layout import Course
+    from olslab.grading.batch import grade_class
+
+    course = Course.here()
+    names = course.submitted_lessons(lessons)
+    with terminal.progress_bar("Grading") as on_progress:
+        n_graded, results = grade_class(
+            course, names, jobs=jobs, force=force, contained=containment, on_progress=on_progress
+        )
+    terminal.show_grading(n_graded, results)
+    raise typer.Exit(1 if any(each.problem for rows in results.values() for each in rows) else 0)

@@ -1,0 +1,1 @@
+"""From `submitted/` to `autograded/` and the gradebook: repair, execute, score, record."""

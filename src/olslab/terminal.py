@@ -1,0 +1,142 @@
+"""What the commands print. Nothing from a student is read as markup or as a control code."""
+
+import contextlib
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+if TYPE_CHECKING:
+    from olslab.grading.results import Result
+    from olslab.grading.self_check import Progress
+
+_SYMBOLS = {"passed": "✓", "wrong": "✗", "crashed": "!", "not attempted": "○"}
+
+
+def _console(*, stderr: bool = False) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    # Redirected output on Windows has no code for a tick.
+    if reconfigure := getattr(stream, "reconfigure", None):
+        reconfigure(errors="replace")
+    width = None if stream.isatty() else 200
+    return Console(file=stream, markup=False, emoji=False, highlight=False, width=width)
+
+
+def _plain(text: object) -> str:
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(text))
+
+
+def say(text: str, style: str | None = None) -> None:
+    _console().print(_plain(text), style=style, soft_wrap=True)
+
+
+def show_error(error: Exception) -> None:
+    _console(stderr=True).print(_plain(f"Error: {error}"), style="red", soft_wrap=True)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*map(_plain, row))
+    _console().print(table)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+@contextlib.contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    from rich import progress
+
+    console = _console(stderr=True)
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    with progress.Progress(
+        *columns, console=console, refresh_per_second=4, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def show_checks(results: Sequence["Progress"]) -> None:
+    for result in results:
+        say(str(result.path), style="bold")
+        if result.verdicts:
+            rows = [
+                (name, f"{_SYMBOLS[v.status]} {v.status}") for name, v in result.verdicts.items()
+            ]
+            rows += [(name, "○ not written yet") for name in result.unwritten]
+            show_table(["Exercise", "Result"], rows)
+        for verdict in result.verdicts.values():
+            if verdict.status in ("wrong", "crashed"):
+                say(f"{verdict.message}\n")
+        if result.problem:
+            say(result.problem, style="red")
+        else:
+            say(f"{_passed(result)} checks pass.")
+
+
+def show_progress(results: Sequence["Progress"]) -> None:
+    show_table(
+        ["Lesson", "Checks", "Passed", "Written answer"],
+        [
+            (result.path.stem, "cannot run", "", "")
+            if not result.verdicts
+            else (
+                result.path.stem,
+                " ".join(_SYMBOLS[verdict.status] for verdict in result.verdicts.values()),
+                _passed(result),
+                "to do" if result.unwritten else "written",
+            )
+            for result in results
+        ],
+    )
+    for result in results:
+        if result.problem:
+            say(f"{result.path}: {result.problem}", style="red")
+    unfinished = next((each for each in results if each.failing or each.unwritten), None)
+    if unfinished:
+        name = (unfinished.failing + unfinished.unwritten)[0]
+        say(f"Next: {name} in {unfinished.path}", style="bold")
+        if (verdict := unfinished.verdicts.get(name)) and verdict.status != "not attempted":
+            say(verdict.message)
+    elif all(result.passes for result in results):
+        say("Every check passes and every written answer is there.", style="bold")
+
+
+def show_grading(n_graded: int, results: Mapping[str, Sequence["Result"]]) -> None:
+    for lesson, rows in results.items():
+        say(lesson, style="bold")
+        show_table(["Student", "Automatic", "Written", "Notes"], map(_grading_row, rows))
+    everyone = [result for rows in results.values() for result in rows]
+    failed = sum(bool(result.problem) for result in everyone)
+    say(
+        f"{count(n_graded, 'submission')} graded, {len(everyone) - n_graded - failed} unchanged, "
+        f"{failed} could not be graded."
+    )
+
+
+def _grading_row(result: "Result") -> tuple[str, ...]:
+    if result.problem:
+        return result.student, "not graded", "", result.problem
+
+    def subtotal(*, written: bool) -> str:
+        marks = [mark for mark in result.marks if (mark.verdict is None) == written]
+        if any(mark.score is None for mark in marks):
+            return "to mark"
+        return f"{sum(mark.score or 0 for mark in marks):g}/{sum(mark.points for mark in marks):g}"
+
+    notes = [*(f"Look: {flag}" for flag in result.flags), *result.repairs]
+    if result.seconds_late:
+        notes.append(f"Late, with a penalty of {result.late_penalty:g}.")
+    return result.student, subtotal(written=False), subtotal(written=True), "\n".join(notes)
+
+
+def _passed(result: "Progress") -> str:
+    return f"{len(result.verdicts) - len(result.failing)} of {len(result.verdicts)}"
