@@ -22,6 +22,8 @@ Array = NDArray[np.float64]
 _SHADES = LinearSegmentedColormap.from_list(
     "cost", ["#FFFBE6", "#CDEBDD", "#8CCFE0", SKY, BLUE, "#123A73"]
 )
+# The camera's elevation and azimuth, in degrees.
+_VIEW = (32, -42)
 _INK = "#1B2A41"
 _GOLD = "#FFD23F"
 _HALO = [withStroke(linewidth=3, foreground="white")]
@@ -45,8 +47,7 @@ class Landscape:
     x_range: tuple[float, float]
     y_range: tuple[float, float]
     labels: tuple[str, str] = ("Intercept β₀", "Slope β₁")
-    # The camera's elevation and azimuth, in degrees.
-    view: tuple[float, float] = (32, -42)
+    height: str = "Cost J"
 
     def grid(self, size: int) -> tuple[Array, Array, Array]:
         x, y = np.meshgrid(np.linspace(*self.x_range, size), np.linspace(*self.y_range, size))
@@ -81,15 +82,16 @@ def draw_contours(ax: Axes, landscape: Landscape) -> None:
     ax.grid(False)
 
 
-def draw_path(ax: Axes, path: Array) -> None:
+def draw_path(ax: Axes, path: Array, weight: float = 1.0) -> None:
     """A path with a dot at each step. It has two columns, or three on a 3D Axes."""
+    style: dict[str, Any] = {"color": RED, "lw": 1.7 * weight, "ms": 3.6 * weight, "zorder": 7}
     ax.plot(*path[:1].T, **_START, label="start")
-    ax.plot(*path.T, "o-", color=RED, lw=1.7, ms=3.6, zorder=7, path_effects=_HALO)
+    ax.plot(*path.T, "o-", **style, path_effects=_HALO)
     # Each dot's halo covers part of the path, so the path is drawn again on top.
-    ax.plot(*path.T, "o-", color=RED, lw=1.7, ms=3.6, zorder=7, label="one dot per step")
+    ax.plot(*path.T, "o-", **style, label="one dot per step")
 
 
-def draw_surface(ax: Any, landscape: Landscape, path: Array) -> None:
+def draw_surface(ax: Any, landscape: Landscape, path: Array, weight: float = 1.0) -> None:
     """The cost in 3D with a path on it."""
     # Left to itself, matplotlib sorts whole artists by depth and buries the path in the surface.
     ax.computed_zorder = False
@@ -104,11 +106,11 @@ def draw_surface(ax: Any, landscape: Landscape, path: Array) -> None:
         np.concatenate([side[0], side[:, -1], side[-1, ::-1], side[::-1, 0]]) for side in (x, y, z)
     ]
     ax.plot(*rim, color=_INK, lw=0.8, zorder=3)
-    draw_path(ax, landscape.lift(landscape.until_it_leaves(path)).T)
+    draw_path(ax, landscape.lift(landscape.until_it_leaves(path)).T, weight)
     ax.plot(*landscape.lift(landscape.best[np.newaxis]), **_STAR)
     ax.set(xlim=landscape.x_range, ylim=landscape.y_range, zlim=(0, z.max()))
-    ax.set(xlabel=landscape.labels[0], ylabel=landscape.labels[1], zlabel="Cost J")
-    ax.view_init(*landscape.view)
+    ax.set(xlabel=landscape.labels[0], ylabel=landscape.labels[1], zlabel=landscape.height)
+    ax.view_init(*_VIEW)
     ax.set_box_aspect((1, 1, 0.62), zoom=1.0)
     ax.tick_params(labelsize=8, colors=GREY, pad=0)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
@@ -146,23 +148,6 @@ def contour_panels(landscape: Landscape, paths: Mapping[str, Array], title: str)
         draw_path(ax, landscape.until_it_leaves(path))
         ax.set_title(name, fontsize=10)
         ax.label_outer()
-    return figure
-
-
-def surface_panels(landscape: Landscape, paths: Mapping[str, Array], title: str) -> Figure:
-    """Each path in 3D, above the same path on the contours."""
-    figure = plt.figure(figsize=(11.5, 7.6), layout="none")
-    figure.suptitle(title, fontsize=13)
-    width = 0.98 / len(paths)
-    for column, (name, path) in enumerate(paths.items()):
-        left = column * width
-        surface = figure.add_axes((left, 0.47, 0.92 * width, 0.45), projection="3d")
-        draw_surface(surface, landscape, path)
-        surface.patch.set_visible(False)
-        figure.text(left + 0.54 * width, 0.905, name, ha="center", fontsize=11)
-        above = figure.add_axes((left + 0.18 * width, 0.065, 0.76 * width, 0.36))
-        draw_contours(above, landscape)
-        draw_path(above, path)
     return figure
 
 
@@ -217,7 +202,7 @@ def rotatable(landscape: Landscape, paths: Mapping[str, Array], title: str) -> g
         visible = [True] * always + [k // 2 == index for k in range(2 * len(paths))]
         steps.append({"label": name, "method": "restyle", "args": [{"visible": visible}]})
 
-    elevation, azimuth = np.radians(landscape.view)
+    elevation, azimuth = np.radians(_VIEW)
     eye = 1.85 * np.array([np.cos(azimuth), np.sin(azimuth), np.tan(elevation)]) * np.cos(elevation)
     x_axis = {"title": landscape.labels[0], "range": landscape.x_range, "zeroline": False}
     y_axis = {"title": landscape.labels[1], "range": landscape.y_range, "zeroline": False}
@@ -231,7 +216,7 @@ def rotatable(landscape: Landscape, paths: Mapping[str, Array], title: str) -> g
             "domain": {"x": [0, 0.6]},
             "xaxis": x_axis,
             "yaxis": y_axis,
-            "zaxis": {"title": "Cost J", "nticks": 5, "range": [0, 1.05 * z.max()]},
+            "zaxis": {"title": landscape.height, "nticks": 5, "range": [0, 1.05 * z.max()]},
             "aspectratio": {"x": 1, "y": 1, "z": 0.62},
             "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.17}},
         },
