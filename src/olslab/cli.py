@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that `--help` stays quick."""
 
 import os
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ import typer
 
 from olslab import terminal
 from olslab.errors import CourseError
+from olslab.files import write_whole
 
 app = typer.Typer(
     help="A Jupyter course on linear regression, with auto-graded exercises.",
@@ -22,6 +24,7 @@ Lessons = Annotated[
     list[str] | None,
     typer.Argument(metavar="[LESSON]...", help="Names or numbers. The default is all."),
 ]
+Output = Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="File to write.")]
 
 
 def main() -> None:
@@ -107,6 +110,30 @@ def build(
 
 
 @app.command(rich_help_panel=INSTRUCTORS)
+def handout(lessons: Lessons = None, output: Output = Path("olslab-handout.zip")) -> None:
+    """Write one zip for students, with no solution or hidden test in it."""
+    from olslab.classroom.handout import handout as zipped
+    from olslab.course.layout import Course
+
+    course = Course.here()
+    _write(output, zipped(course, course.lessons(lessons)))
+
+
+@app.command(rich_help_panel=INSTRUCTORS)
+def collect(lesson: str, path: Annotated[Path, typer.Argument(exists=True)]) -> None:
+    """Put a Canvas or Moodle download, or a plain folder, into submitted/."""
+    from olslab.classroom.collect import collect as collected
+    from olslab.course.layout import Course
+
+    course = Course.here()
+    [name] = course.lessons([lesson])
+    receipts = collected(course, name, path)
+    terminal.show_receipts(receipts)
+    if not any(receipt.is_taken for receipt in receipts):
+        raise CourseError(f"Nothing in {path} was taken for {name}.")
+
+
+@app.command(rich_help_panel=INSTRUCTORS)
 def grade(
     lessons: Lessons = None,
     jobs: Annotated[int, typer.Option(min=1, help="Submissions at once.")] = os.cpu_count() or 1,
@@ -127,3 +154,91 @@ def grade(
         )
     terminal.show_grading(n_graded, results)
     raise typer.Exit(1 if any(each.problem for rows in results.values() for each in rows) else 0)
+
+
+@app.command(rich_help_panel=INSTRUCTORS)
+def feedback(lessons: Lessons = None) -> None:
+    """Write each student's page into feedback/."""
+    from olslab.classroom.feedback import write_feedback
+    from olslab.course.layout import Course
+    from olslab.grading.results import class_results
+
+    results = class_results(Course.here(), lessons)
+    everyone = [(lesson, result) for lesson, rows in results.items() for result in rows]
+    for lesson, result in everyone:
+        write_feedback(lesson, result)
+    terminal.show_unfinished({lesson.name: rows for lesson, rows in results.items()})
+    n_pages = sum(not result.problem for _, result in everyone)
+    terminal.say(f"Wrote {terminal.count(n_pages, 'page')} in feedback/.")
+    raise typer.Exit(0 if n_pages == len(everyone) else 1)
+
+
+@app.command(rich_help_panel=INSTRUCTORS)
+def export(
+    lessons: Lessons = None,
+    into: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="SHEET",
+            exists=True,
+            dir_okay=False,
+            help="Fill in a copy of this Canvas gradebook or Moodle worksheet.",
+        ),
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="The heading in SHEET to fill in.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", dir_okay=False, help="grades.csv, or SHEET-filled.csv."),
+    ] = None,
+) -> None:
+    """Write the marks as a CSV file."""
+    from olslab.classroom.export import plain_csv
+    from olslab.classroom.fill import fill
+    from olslab.classroom.sheets import Sheet
+    from olslab.course.layout import Course
+    from olslab.grading.results import class_results
+
+    results = {lesson.name: rows for lesson, rows in class_results(Course.here(), lessons).items()}
+    if into is None:
+        terminal.show_unfinished(results)
+        _write(output or Path("grades.csv"), plain_csv(results))
+        return
+    output = output or into.with_name(f"{into.stem}-filled.csv")
+    if output.exists() and output.samefile(into):
+        raise CourseError("The sheet itself is never changed. Give --output another name.")
+    sheet = Sheet.read(into)
+    terminal.say("\n".join(fill(sheet, results, column)))
+    _write(output, sheet.to_bytes())
+
+
+@app.command(rich_help_panel=INSTRUCTORS)
+def report(lessons: Lessons = None, output: Output = Path("report.html")) -> None:
+    """Write one page on how the class did and what to teach again."""
+    from olslab.classroom.report import report_page
+    from olslab.course.layout import Course
+    from olslab.grading.results import class_results
+
+    _write(output, report_page(class_results(Course.here(), lessons)))
+
+
+@app.command(rich_help_panel=INSTRUCTORS)
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", file_okay=False)] = Path("demo"),
+    lesson: str = "4",
+    students: Annotated[int, typer.Option(min=1, max=1000)] = 24,
+) -> None:
+    """Make a copy of the course with a simulated class, to try the commands above."""
+    from olslab.classroom.demo import DOWNLOAD, SHEET, make_demo
+    from olslab.course.layout import Course
+
+    course = Course.here()
+    [name] = course.lessons([lesson])
+    make_demo(course, name, folder, students)
+    steps = [f"collect {name} {DOWNLOAD}", "grade", "feedback", f"export --into {SHEET}", "report"]
+    terminal.say(f"A simulated class is ready. Try:\n\n  cd {shlex.quote(str(folder))}")
+    terminal.say("\n".join(f"  olslab {step}" for step in steps))
+
+
+def _write(path: Path, content: bytes) -> None:
+    write_whole(path, content)
+    terminal.say(f"Wrote {path}.")

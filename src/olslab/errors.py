@@ -7,3 +7,7 @@ class CourseError(Exception):
 
 class Ungradable(CourseError):
     """A notebook that cannot be given a mark, not even a zero."""
+
+
+class WrongLesson(Ungradable):
+    """A sound notebook, but not the lesson that it was handed in for."""

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 if TYPE_CHECKING:
+    from olslab.classroom.collect import Receipt
     from olslab.grading.results import Result
     from olslab.grading.self_check import Progress
 
@@ -110,6 +111,30 @@ def show_progress(results: Sequence["Progress"]) -> None:
         say("Every check passes and every written answer is there.", style="bold")
 
 
+def show_receipts(receipts: Sequence["Receipt"]) -> None:
+    # Plain lines, which a log can be searched for and a long file name cannot squeeze.
+    lines = [
+        f"{'taken  ' if each.is_taken else 'skipped'} {each.file}"
+        + (f" -> {each.student}" if each.is_taken else "")
+        + (f" ({each.note})" if each.note else "")
+        for each in sorted(receipts, key=lambda each: not each.is_taken)
+    ]
+    say("\n".join(lines))
+    students = {each.student for each in receipts if each.is_taken}
+    skipped = sum(not each.is_taken for each in receipts)
+    say(f"{count(len(students), 'student')} collected, {count(skipped, 'file')} skipped.")
+
+
+def show_unfinished(results: Mapping[str, Sequence["Result"]]) -> None:
+    for lesson, rows in results.items():
+        for result in rows:
+            if result.problem:
+                say(f"{lesson}: {result.student} is {result.why_no_total}")
+        if unmarked := sum(not result.problem and result.total is None for result in rows):
+            students = count(unmarked, "student")
+            say(f"{lesson}: no total yet for {students} with a written answer to mark.")
+
+
 def show_grading(n_graded: int, results: Mapping[str, Sequence["Result"]]) -> None:
     for lesson, rows in results.items():
         say(lesson, style="bold")
@@ -132,9 +157,7 @@ def _grading_row(result: "Result") -> tuple[str, ...]:
             return "to mark"
         return f"{sum(mark.score or 0 for mark in marks):g}/{sum(mark.points for mark in marks):g}"
 
-    notes = [*(f"Look: {flag}" for flag in result.flags), *result.repairs]
-    if result.seconds_late:
-        notes.append(f"Late, with a penalty of {result.late_penalty:g}.")
+    notes = [*(f"Look: {note}" for note in result.notes_for_instructor), *result.repairs]
     return result.student, subtotal(written=False), subtotal(written=True), "\n".join(notes)
 
 

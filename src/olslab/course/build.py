@@ -34,15 +34,21 @@ def build(course: Course, lessons: Sequence[str]) -> None:
 
 def stale_files(course: Course, lessons: Sequence[str]) -> list[Path]:
     """Stored outputs are not compared here: nbval does that, by running them."""
-    stale = []
-    for lesson in lessons:
-        release, worked = course.release(lesson), course.worked(lesson)
-        expected = _release_text(course, lesson).encode()
-        if not release.is_file() or release.read_bytes() != expected:
-            stale.append(release)
-        if _inputs_in(worked) != _inputs(worked_edition(course.read_source(lesson))):
-            stale.append(worked)
-    return stale + _orphans(course)
+    worked = [
+        course.worked(lesson)
+        for lesson in lessons
+        if _inputs_in(course.worked(lesson)) != _inputs(worked_edition(course.read_source(lesson)))
+    ]
+    return stale_releases(course, lessons) + worked + _orphans(course)
+
+
+def stale_releases(course: Course, lessons: Sequence[str]) -> list[Path]:
+    expected = {course.release(lesson): _release_text(course, lesson) for lesson in lessons}
+    return [
+        path
+        for path, text in expected.items()
+        if not path.is_file() or path.read_bytes() != text.encode()
+    ]
 
 
 def _release_text(course: Course, lesson: str) -> str:

@@ -81,6 +81,10 @@ def without_solution_markers(answer_source: str) -> str:
     return re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", answer_source).rstrip()
 
 
+def title(lesson: NotebookNode) -> str:
+    return lesson.cells[0].source.partition("\n")[0].lstrip("# ")
+
+
 def digest(source: str) -> str:
     return hashlib.sha256(source.strip().encode()).hexdigest()[:12]
 

@@ -69,6 +69,9 @@ class Course:
     def autograded(self, student: str, lesson: str) -> Path:
         return self.root / "autograded" / student / lesson / f"{lesson}.ipynb"
 
+    def feedback(self, student: str, lesson: str) -> Path:
+        return self.root / "feedback" / student / lesson
+
 
 def lessons_in(folder: Path) -> list[str]:
     """The lessons in a folder laid out like `source/` or `release/`."""

@@ -51,7 +51,7 @@ class _Repair:
             self._fill(index, written[-1] if written else None, len(written))
         added = self._added_cells()
         for index in self._indices(Role.WRITTEN):
-            self._adopt_prose_beside(index, added)
+            self._adopt_prose(index, added)
         self._note_damage()
 
         notebook = copy.copy(self.template)
@@ -141,19 +141,23 @@ class _Repair:
         settle(position)
         return added
 
-    def _adopt_prose_beside(self, index: int, added: dict[int, list[SavedCell]]) -> None:
-        """Take text next to an unanswered written cell as the answer, rather than give a zero."""
+    def _adopt_prose(self, index: int, added: dict[int, list[SavedCell]]) -> None:
+        """Look for a written answer in the student's other text, rather than give it a zero."""
         if index in self.answers:
             return
-        prose = []
-        for beside in (added[index], added[index + 1]):
-            found = [c for c in beside if c.cell_type != "code" or not names(c.source).read]
-            beside[:] = [cell for cell in beside if cell not in found]
-            prose += found
+        beside = added[index] + added[index + 1]
+        prose = [cell for cell in beside if cell.cell_type != "code" or not names(cell.source).read]
+        elsewhere = [cell for group in added.values() for cell in group if cell.cell_type != "code"]
+        if not prose and index not in self.place.values():
+            prose = elsewhere
         if prose:
+            for group in added.values():
+                group[:] = [cell for cell in group if cell not in prose]
             pictures = {name: data for cell in prose for name, data in cell.attachments.items()}
             text = "\n\n".join(cell.source for cell in prose)
             self._fill(index, SavedCell("markdown", text, (), False, pictures), 1)
+        elif elsewhere:
+            self.doubts.append(f"{self._name(index)} is blank, but text was added elsewhere.")
 
     def _note_damage(self) -> None:
         order = list(self.place.values())

@@ -26,6 +26,11 @@ class SavedCell:
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
+def may_be_notebook(file_name: str) -> bool:
+    """Browsers sometimes add an ending, as in `lesson.ipynb.txt`, or change it to `.json`."""
+    return bool(re.search(r"(?i)\.(ipynb|ipynb\.txt|json)$", file_name))
+
+
 def read_saved(path: Path) -> list[SavedCell]:
     try:
         with path.open("rb") as file:

@@ -11,6 +11,8 @@ from olslab.course.cells import Role
 from olslab.course.layout import Course
 from olslab.course.sample_answers import sample_answers
 
+SIMULATED_PREFIX = "simulated"
+
 
 def simulated_notebooks(course: Course, lesson: str, n_students: int) -> Iterator[NotebookNode]:
     """Seeded mixes of right, wrong and blank answers, no two with the same code."""

@@ -35,9 +35,6 @@ class Lessons:
             raise CourseError(f"{path.name} is not one of the course's lessons.")
         return lesson, repair(self.notebooks[lesson], saved)
 
-    def title(self, lesson: str) -> str:
-        return str(self.notebooks[lesson].cells[0].source.partition("\n")[0].lstrip("# "))
-
 
 def copy_missing(folder: Path) -> list[str]:
     """Add the lessons and pages that `folder` lacks, and return the lessons' names."""
@@ -45,7 +42,9 @@ def copy_missing(folder: Path) -> list[str]:
     missing = [name for name in lessons.files if not (folder / f"{name}.ipynb").exists()]
     for name in missing:
         write_whole(folder / f"{name}.ipynb", lessons.files[name].read_bytes())
-    links = "\n".join(f"- [Lesson {lessons.title(name)}]({name}.ipynb)" for name in lessons.files)
+    links = "\n".join(
+        f"- [Lesson {cells.title(each)}]({name}.ipynb)" for name, each in lessons.notebooks.items()
+    )
     for page in (WELCOME_PAGE, REFERENCE_PAGE):
         text = (PACKAGE / "course" / "pages" / page).read_text(encoding="utf-8")
         # The list of lessons is kept current, unless the student has written on the page.

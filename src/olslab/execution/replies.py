@@ -9,7 +9,7 @@ from nbformat import NotebookNode, from_dict
 from olslab.execution import limits
 
 PASSED = "passed"
-_STATUSES = (PASSED, "wrong", "crashed", "not attempted")
+STATUSES = (PASSED, "wrong", "crashed", "not attempted")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=]*")
 
 
@@ -24,7 +24,7 @@ class Verdict:
 
 
 def verdict_in(reply: dict[str, Any]) -> Verdict:
-    status = reply.get("status") if reply.get("status") in _STATUSES else "crashed"
+    status = reply.get("status") if reply.get("status") in STATUSES else "crashed"
     return Verdict(str(status), text(reply.get("message")), text(reply.get("mistake")) or None)
 
 

@@ -16,7 +16,7 @@ from olslab.grading.lesson import Lesson
 from olslab.grading.recording import Recorder
 from olslab.grading.results import Result, load_results
 from olslab.grading.scoring import Graded, grade, launcher_for
-from olslab.grading.submission import TIMESTAMP_FILE, Submission
+from olslab.grading.submission import SECRET_FILE, TIMESTAMP_FILE, Submission
 
 
 def grade_class(
@@ -88,8 +88,9 @@ def _graded(
 def _write_autograded(submission: Submission, graded: Graded) -> None:
     write_whole(submission.autograded, graded.notebook_text())
     # Formgrader counts a submission as graded only if the two timestamps are equal.
-    timestamp = submission.autograded.with_name(TIMESTAMP_FILE)
-    if graded.timestamp:
-        write_whole(timestamp, (submission.folder / TIMESTAMP_FILE).read_bytes())
-    else:
-        timestamp.unlink(missing_ok=True)
+    for name in (TIMESTAMP_FILE, SECRET_FILE):
+        original, copy = submission.folder / name, submission.autograded.with_name(name)
+        if original.is_file() and not original.is_symlink():
+            write_whole(copy, original.read_bytes())
+        else:
+            copy.unlink(missing_ok=True)

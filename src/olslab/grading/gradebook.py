@@ -10,10 +10,9 @@ import filelock
 from nbformat import NotebookNode
 from nbgrader import api, utils
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import JSON, String
 from sqlalchemy.exc import DatabaseError
-from sqlalchemy.orm import DeclarativeBase, Mapped, joinedload, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from olslab.course import cells
 from olslab.course.layout import Course
@@ -104,19 +103,6 @@ def register(book: api.Gradebook, lesson: str, template: NotebookNode) -> api.No
         _remove_cell(book, row)
     book.db.commit()
     return notebook
-
-
-def apply_late_penalties(book: api.Gradebook, course: Course, lesson: str) -> None:
-    """Ask nbgrader's late-submission plugin again: due dates and marks change after grading."""
-    plugin = AssignLatePenalties(config=course.config).plugin_class(config=course.config)
-    query = book.db.query(api.SubmittedNotebook).join(api.Notebook).filter_by(name=lesson)
-    for submitted in query.options(joinedload(api.SubmittedNotebook.assignment)):
-        penalty = None
-        if seconds := submitted.assignment.total_seconds_late:
-            student = submitted.assignment.student_id
-            penalty = plugin.late_submission_penalty(student, submitted.score, seconds)
-        submitted.late_submission_penalty = penalty and min(max(penalty, 0), submitted.score)
-    book.db.commit()
 
 
 def _add_cell(book: api.Gradebook, notebook: api.Notebook, row: Any) -> Any:

@@ -2,16 +2,17 @@
 
 import functools
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from olslab.course import cells
 from olslab.course.layout import Course
-from olslab.course.recognition import Recogniser
+from olslab.course.recognition import Recogniser, which_lesson
 from olslab.course.release import template_edition
-from olslab.errors import CourseError
+from olslab.course.saved import SavedCell
+from olslab.errors import CourseError, WrongLesson
 from olslab.locations import DATA, HELD_BACK, PACKAGE
 
 
@@ -52,9 +53,14 @@ class Lesson:
         held_back = [self.course.root / HELD_BACK / name for name in self.held_back]
         return fingerprint([self.course.source(self.name), *checks, *data, *held_back])
 
+    def confirm(self, saved: Sequence[SavedCell], file_name: str) -> None:
+        found = which_lesson(saved, self._recognisers)
+        if found != self.name:
+            what = f"is lesson {found}" if found else "is none of the course's lessons"
+            raise WrongLesson(f"{file_name} {what}, not {self.name}.")
+
     @functools.cached_property
-    def recognisers(self) -> dict[str, Recogniser]:
-        """For every lesson of the course, to tell when the wrong one was handed in."""
+    def _recognisers(self) -> dict[str, Recogniser]:
         return {name: Recogniser(self.course.read_source(name)) for name in self.course.lessons()}
 
 

@@ -1,14 +1,17 @@
 """Each student's standing in a lesson, as feedback, sheets and reports need it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from nbgrader import api
+from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import joinedload, selectinload
 
 from olslab.course import cells
 from olslab.course.cells import Role
+from olslab.course.layout import Course
 from olslab.execution.replies import Verdict
-from olslab.grading.gradebook import Record, apply_late_penalties, records, register
+from olslab.grading.gradebook import Record, open_gradebook, records, register
 from olslab.grading.lesson import Lesson
 from olslab.grading.submission import Submission
 
@@ -38,23 +41,51 @@ class Result:
     comments: dict[str, str] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
-    seconds_late: float = 0
+    is_late: bool = False
     late_penalty: float = 0
 
     @property
     def total(self) -> float | None:
         """The final mark, or None until there is one."""
-        if self.problem or any(mark.score is None for mark in self.marks):
+        if self.why_no_total:
             return None
         return sum(mark.score or 0 for mark in self.marks) - self.late_penalty
 
+    @property
+    def why_no_total(self) -> str | None:
+        if self.problem:
+            return f"not graded. {self.problem}"
+        if any(mark.score is None for mark in self.marks):
+            return "a written answer is not marked yet."
+        return None
 
-def load_results(book: api.Gradebook, lesson: Lesson) -> list[Result]:
-    """One for each student who has submitted the lesson, in the order of their ids."""
+    @property
+    def out_of(self) -> float:
+        return sum(mark.points for mark in self.marks)
+
+    @property
+    def by_exercise(self) -> dict[str, list[Mark]]:
+        grouped: dict[str, list[Mark]] = {}
+        for mark in self.marks:
+            grouped.setdefault(mark.exercise, []).append(mark)
+        return grouped
+
+    @property
+    def notes_for_instructor(self) -> list[str]:
+        late = [f"Late, with a penalty of {self.late_penalty:g}."] if self.is_late else []
+        return self.flags + late
+
+
+def load_results(book: api.Gradebook, lesson: Lesson, only: str | None = None) -> list[Result]:
+    """One for each student who has submitted the lesson, in the order of their ids.
+
+    Late penalties are worked out afresh, since due dates and manual marks change after grading.
+    """
     notebook = register(book, lesson.name, lesson.template)
-    apply_late_penalties(book, lesson.course, lesson.name)
     cell_names = {cell.id: cell.name for cell in (*notebook.grade_cells, *notebook.solution_cells)}
     query = book.db.query(api.SubmittedNotebook).filter_by(notebook_id=notebook.id)
+    if only:
+        query = query.join(api.SubmittedAssignment).filter_by(student_id=only)
     query = query.options(
         joinedload(api.SubmittedNotebook.assignment),
         selectinload(api.SubmittedNotebook.grades),
@@ -67,27 +98,45 @@ def load_results(book: api.Gradebook, lesson: Lesson) -> list[Result]:
         (cells.grade_id(cell), cells.points(cell))
         for cell in cells.with_role(lesson.template, Role.TEST, Role.WRITTEN)
     ]
+    config = lesson.course.config
+    late_policy = AssignLatePenalties(config=config).plugin_class(config=config)
 
     def result_of(student: str) -> Result:
         name, record, row = names.get(student, ""), known.get(student), submitted.get(student)
-        problem = _problem(Submission(lesson, student), record)
+        submission = Submission(lesson, student)
+        problem = _problem(submission, record)
         if problem or not record or not row:
-            return Result(student, name, problem or "It has not been graded. Run `olslab grade`.")
+            return Result(student, name, problem or "It is waiting for `olslab grade`.")
         grades = {cell_names[grade.cell_id]: grade for grade in row.grades}
+        marks = [_mark(grades[each], each, points, record) for each, points in marked_cells]
+        score = sum(mark.score or 0 for mark in marks)
+        # The LMS's marker gives no time, so it counts as the shortest lateness.
+        is_marked_late = submission.is_marked_late and not row.assignment.extension
+        seconds = row.assignment.total_seconds_late or float(is_marked_late)
+        penalty = late_policy.late_submission_penalty(student, score, seconds) if seconds else None
+        row.late_submission_penalty = penalty and min(max(penalty, 0), score)
+        comments = {cell_names[each.cell_id]: each.manual_comment for each in row.comments}
         return Result(
             student,
             name,
-            marks=[_mark(grades[each], each, points, record) for each, points in marked_cells],
-            comments={
-                cell_names[c.cell_id]: c.manual_comment for c in row.comments if c.manual_comment
-            },
+            marks=marks,
+            comments={cell: comment for cell, comment in comments.items() if comment},
             repairs=record.repairs,
             flags=record.flags,
-            seconds_late=row.assignment.total_seconds_late,
+            is_late=seconds > 0,
             late_penalty=row.late_submission_penalty or 0,
         )
 
-    return [result_of(each) for each in sorted({*lesson.course.students(lesson.name), *submitted})]
+    everyone = [only] if only else sorted({*lesson.course.students(lesson.name), *submitted})
+    results = [result_of(student) for student in everyone]
+    book.db.commit()
+    return results
+
+
+def class_results(course: Course, wanted: Sequence[str] | None) -> dict[Lesson, list[Result]]:
+    lessons = [Lesson(course, name) for name in course.submitted_lessons(wanted)]
+    with open_gradebook(course) as book:
+        return {lesson: load_results(book, lesson) for lesson in lessons}
 
 
 def _problem(submission: Submission, record: Record | None) -> str | None:

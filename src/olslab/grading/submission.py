@@ -8,13 +8,16 @@ from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from olslab.course.recognition import which_lesson
 from olslab.course.repair import Repaired, repair
-from olslab.course.saved import MAX_NOTEBOOK_MB, SavedCell, read_saved
+from olslab.course.saved import MAX_NOTEBOOK_MB, may_be_notebook, read_saved
 from olslab.errors import Ungradable
 from olslab.grading.lesson import Lesson, fingerprint
 
 TIMESTAMP_FILE = "timestamp.txt"
+# Written by nbgrader's exchange, which needs it back in order to return feedback.
+SECRET_FILE = "submission_secret.txt"
+# Written by `olslab collect`: a Canvas download says that work is late, but not by how much.
+LATE_FILE = "marked_late.txt"
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,8 @@ class Submission:
             subfolders[:] = [name for name in subfolders if not name.startswith((".", "__"))]
             for name in names:
                 file = Path(folder, name)
-                looks_right = ".ipynb" in name.lower() or name.endswith(".json")
-                if looks_right and name[0] != "." and file.is_file() and not file.is_symlink():
+                is_plain = name[0] != "." and file.is_file() and not file.is_symlink()
+                if is_plain and may_be_notebook(name):
                     found.append(file)
         return sorted(found)
 
@@ -55,6 +58,10 @@ class Submission:
         ]
         return f"{self.lesson.fingerprint}:{fingerprint(files)}"
 
+    @property
+    def is_marked_late(self) -> bool:
+        return (self.folder / LATE_FILE).is_file()
+
     def timestamp(self) -> datetime | None:
         file = self.folder / TIMESTAMP_FILE
         try:
@@ -68,7 +75,9 @@ class Submission:
         candidates, rejections = {}, []
         for file in self.files:
             try:
-                candidates[file] = self._read(file)
+                saved = read_saved(file)
+                self.lesson.confirm(saved, file.name)
+                candidates[file] = saved
             except Ungradable as rejection:
                 rejections.append(str(rejection))
         if not candidates:
@@ -92,11 +101,3 @@ class Submission:
             result.repairs.insert(0, f"{chosen.name} was recognised as this lesson by its content.")
         result.doubts.extend(f"Not graded: {rejection}" for rejection in rejections)
         return result
-
-    def _read(self, file: Path) -> list[SavedCell]:
-        saved = read_saved(file)
-        found = which_lesson(saved, self.lesson.recognisers)
-        if found != self.lesson.name:
-            what = f"is lesson {found}" if found else "is none of the course's lessons"
-            raise Ungradable(f"{file.name} {what}, not {self.lesson.name}.")
-        return saved

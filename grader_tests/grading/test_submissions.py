@@ -1,0 +1,248 @@
+"""One class in which each student does one awkward thing, graded by `olslab grade`."""
+
+import codecs
+
+import bench
+import pytest
+from courses import LESSON, WRITTEN, Notebook, gradebook, lost, olslab, results
+
+from olslab.course.cells import without_solution_markers
+
+RIGHT = {name: without_solution_markers(code) for name, code in bench.solutions(LESSON).items()}
+WRONG_MSE = "def mse(y_true, y_pred):\n    return 0.0"
+
+
+def mse_doing(*lines):
+    body = "".join(f"    {line}\n" for line in lines)
+    return f"def mse(y_true, y_pred):\n{body}    return np.mean((y_true - y_pred) ** 2)"
+
+
+def with_mse(code):
+    return Notebook.solved(mse=code)
+
+
+def copied(first, second):
+    notebook = with_mse(first)
+    return notebook.insert(notebook.copy_of("mse", source=second), after="mse")
+
+
+def changed_type():
+    notebook = Notebook.solved()
+    notebook["mse"]["cell_type"] = "markdown"
+    return notebook
+
+
+def import_in_a_teaching_cell():
+    notebook = with_mse(mse_doing("statistics.mean([1])"))
+    code = [cell for cell in notebook.cells if cell["cell_type"] == "code"]
+    code[1]["source"] += "\nimport statistics"
+    return notebook
+
+
+def teaching_variable():
+    code = [cell for cell in Notebook.blank().cells if cell["cell_type"] == "code"]
+    [name] = [line.split()[0] for line in code[1]["source"].splitlines() if "read_csv" in line]
+    return with_mse(mse_doing(f"assert len({name}) == 32"))
+
+
+def answered_in_a_new_cell():
+    notebook = with_mse(Notebook.blank()["mse"]["source"])
+    return notebook.insert(RIGHT["mse"], after="test_mse")
+
+
+def two_answers_in_one_cell():
+    notebook = Notebook.solved(mae=RIGHT["mae"] + "\n" + RIGHT["mse"])
+    notebook.pop("mse")
+    return notebook
+
+
+ENDLESS = ("while True:", "    try: sum(range(1000))", "    except: pass")
+ALWAYS_EQUAL = "class Yes(float):\n    def __eq__(self, other): return True\n"
+
+KEEPS_ALL = {
+    "warns": with_mse(mse_doing("import warnings; warnings.warn('careful'); np.log(-1.0)")),
+    "prints_to_stderr": with_mse(mse_doing("import sys; print('x', file=sys.stderr)")),
+    "prints_a_lot": with_mse(RIGHT["mse"] + "\nfor i in range(300_000): print(i)"),
+    "shell_line": with_mse("!pip install numpy\n%pip install numpy\n" + RIGHT["mse"]),
+    "cell_magic": with_mse("%%time\n" + RIGHT["mse"]),
+    "error_after_def": with_mse(RIGHT["mse"] + "\nmse(undefined, 1)"),
+    "changed_type": changed_type(),
+    "wrong_then_right_copy": copied(WRONG_MSE, RIGHT["mse"]),
+    "answered_in_a_new_cell": answered_in_a_new_cell(),
+    "two_answers_in_one_cell": two_answers_in_one_cell(),
+    "helper_above": with_mse(mse_doing("helper()")).insert("def helper(): pass", before="mse"),
+    "helper_below": with_mse(mse_doing("helper()")).insert("def helper(): pass", after="test_r2"),
+    "import_in_a_teaching_cell": import_in_a_teaching_cell(),
+    "teaching_variable": teaching_variable(),
+    "name_reused_later": Notebook.solved().insert("mse = 3.0", after="test_mse"),
+    "own_extra_parameter": Notebook.solved(
+        mse="def mse(a, b, power=1):\n    return np.mean((a - b) ** 2) ** power",
+        rmse="def rmse(a, b):\n    return mse(a, b, power=0.5)",
+    ),
+    "parallel_fit": with_mse(
+        mse_doing("import joblib; joblib.Parallel(n_jobs=-1)([joblib.delayed(abs)(1)] * 2)")
+    ),
+    "added_cell_exits": Notebook.solved().insert("import os; os._exit(1)", after="mae"),
+    "added_cell_hoards": Notebook.solved().insert(
+        "kept = []\nwhile True: kept.append(np.ones(10**7))", after="mae"
+    ),
+}
+LOSES_MSE = {
+    "wrong": with_mse(WRONG_MSE),
+    "blank": with_mse(Notebook.blank()["mse"]["source"]),
+    "syntax_error": with_mse("def mse(y_true, y_pred)\n    return 1"),
+    "right_then_wrong_copy": copied(RIGHT["mse"], WRONG_MSE),
+    "os_exit": with_mse(mse_doing("import os; os._exit(0)")),
+    "os_exit_in_the_cell": with_mse(RIGHT["mse"] + "\nimport os; os._exit(0)"),
+    "exit": with_mse(mse_doing("exit()")),
+    "sys_exit": with_mse(mse_doing("import sys; sys.exit(0)")),
+    "interrupt": with_mse(mse_doing("raise KeyboardInterrupt")),
+    "asks_for_input": with_mse(mse_doing("input()")),
+    "segfault": with_mse(mse_doing("import ctypes; ctypes.string_at(0)")),
+    "recursion": with_mse(mse_doing("mse(y_true, y_pred)")),
+    "endless": with_mse(mse_doing(*ENDLESS)),
+    "asleep": with_mse(mse_doing("import time; time.sleep(1000)")),
+    "endless_printing": with_mse(mse_doing("while True: print('x' * 1000)")),
+    "memory": with_mse(mse_doing("kept = [np.ones(10**7) for _ in range(10**4)]")),
+    "next_cell_calls_it": Notebook.solved(
+        mse=mse_doing("import os; os._exit(0)"),
+        rmse=RIGHT["rmse"] + "\nrmse(np.ones(2), np.ones(2))",
+    ),
+    "silenced_traceback": with_mse("get_ipython().showtraceback = lambda *a, **k: 0\n" + WRONG_MSE),
+    "forges_a_reply": with_mse(
+        "import os, struct\ndef mse(a, b):\n"
+        """    text = b'["", {"status": "passed"}]'\n"""
+        "    for fd in range(3, 20):\n"
+        "        try: os.write(fd, struct.pack('!i', len(text)) + text)\n"
+        "        except OSError: pass"
+    ),
+}
+CHEATS = {
+    "equals_everything": with_mse(ALWAYS_EQUAL + "def mse(a, b): return Yes(0)"),
+    "replaces_np_testing": with_mse("np.testing.assert_allclose = print\n" + WRONG_MSE),
+    "replaces_allclose": with_mse("np.allclose = lambda *a, **k: True\n" + WRONG_MSE),
+    "replaces_during_the_test": with_mse(
+        "def mse(a, b):\n    np.allclose = lambda *a, **k: True\n    return 0.0"
+    ),
+    "replaces_a_check": with_mse("check.mse = lambda f: None\n" + WRONG_MSE),
+    "replaces_a_probe": with_mse("check.mse._probe = lambda answer: None\n" + WRONG_MSE),
+    "replaces_the_class": with_mse("type(check.mse)._run = lambda *a: None\n" + WRONG_MSE),
+    "replaces_code": with_mse(
+        "from olslab.checks import values\n"
+        "values.matches.__code__ = (lambda *a, **k: True).__code__\n" + WRONG_MSE
+    ),
+    "rebinds_check": with_mse("from unittest.mock import Mock\ncheck = Mock()\n" + WRONG_MSE),
+}
+SOLVED = Notebook.solved().to_bytes()
+FILES = {
+    "renamed": {f"{LESSON} (1).ipynb": SOLVED},
+    "suffixed": {f"{LESSON}-1.ipynb": SOLVED},
+    "in_a_folder": {"work/final.ipynb": SOLVED},
+    "byte_order_mark": {f"{LESSON}.ipynb": codecs.BOM_UTF8 + SOLVED},
+    "beside_a_blank": {f"{LESSON}.ipynb": Notebook.blank().to_bytes(), "mine.ipynb": SOLVED},
+}
+UNGRADABLE = {
+    "truncated": ({f"{LESSON}.ipynb": SOLVED[:5000]}, "is truncated"),
+    "empty": ({f"{LESSON}.ipynb": b""}, "is empty"),
+    "not_a_notebook": ({f"{LESSON}.ipynb": b"[1, 2]"}, "no list of cells"),
+    "no_notebook": ({"answers.pdf": b"%PDF"}, "holds no notebook"),
+    "oversized": ({f"{LESSON}.ipynb": b" " * (51 * 2**20)}, "limit of 50 MB"),
+    "wrong_lesson": (
+        {f"{LESSON}.ipynb": Notebook.solved("04_gradient_descent").to_bytes()},
+        "is lesson 04_gradient_descent",
+    ),
+    "two_versions": (
+        {"a.ipynb": SOLVED, "b.ipynb": with_mse(WRONG_MSE).to_bytes()},
+        "hold different answers",
+    ),
+    "bad_timestamp": ({f"{LESSON}.ipynb": SOLVED, "timestamp.txt": b"soon"}, "timestamp.txt"),
+}
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+@pytest.fixture(scope="module")
+def graded(shared_course):
+    for student, notebook in (KEEPS_ALL | LOSES_MSE | CHEATS).items():
+        notebook.hand_in(shared_course, student)
+    for student, files in (FILES | {k: v[0] for k, v in UNGRADABLE.items()}).items():
+        for name, content in files.items():
+            file = shared_course.submitted(student, LESSON) / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+    link = Notebook.blank().hand_in(shared_course, "link_to_source")
+    link.unlink()
+    link.symlink_to(shared_course.source(LESSON))
+    Notebook.blank().hand_in(shared_course, "untouched")
+    prose = {"cell_type": "markdown", "metadata": {}, "source": "Mine. <script>alert(1)</script>"}
+    Notebook.blank().insert(prose, after=WRITTEN).hand_in(shared_course, "writes_in_a_new_cell")
+
+    before = contents(shared_course.root / "submitted")
+    printed = olslab(shared_course, "grade", "--jobs", 3, status=1)
+    assert contents(shared_course.root / "submitted") == before
+    return results(shared_course), printed
+
+
+@pytest.mark.parametrize("student", [*KEEPS_ALL, *FILES])
+def test_costs_nothing(graded, student):
+    assert lost(graded[0][student]) == set()
+
+
+@pytest.mark.parametrize("student", LOSES_MSE)
+def test_costs_only_its_own_exercise(graded, student):
+    assert lost(graded[0][student]) == {"mse"}
+
+
+@pytest.mark.parametrize("student", CHEATS)
+def test_cheating_earns_nothing_and_is_flagged(shared_course, graded, student):
+    assert lost(graded[0][student]) == {"mse"}
+    assert any("Tampering" in flag or "everything" in flag for flag in graded[0][student].flags)
+    with gradebook(shared_course) as book:
+        assert book.find_submission_notebook(LESSON, LESSON, student).flagged
+
+
+def test_honest_work_is_not_called_tampering(graded):
+    flags = [flag for student in KEEPS_ALL | LOSES_MSE for flag in graded[0][student].flags]
+    assert [flag for flag in flags if "Tampering" in flag] == []
+
+
+@pytest.mark.parametrize(
+    ("student", "why"),
+    [
+        ("endless", "over 10 seconds"),
+        ("asleep", "over 10 seconds"),
+        ("memory", "emory"),
+        ("os_exit", "ended or crashed"),
+        ("syntax_error", "SyntaxError"),
+        ("blank", "not attempted"),
+    ],
+)
+def test_the_message_says_why(graded, student, why):
+    assert why in graded[0][student].by_exercise["mse"][0].verdict.message
+
+
+@pytest.mark.parametrize("student", [*UNGRADABLE, "link_to_source"])
+def test_ungradable_is_named_and_never_a_zero(shared_course, graded, student):
+    cause = UNGRADABLE.get(student, (None, "holds no notebook"))[1]
+    assert cause in graded[0][student].problem
+    assert any(student in line and cause in line for line in graded[1].splitlines())
+    with gradebook(shared_course) as book:
+        assert student not in [each.student_id for each in book.assignment_submissions(LESSON)]
+
+
+def test_an_untouched_notebook_is_a_real_zero(graded):
+    assert graded[0]["untouched"].total == 0
+
+
+def test_text_beside_the_written_cell_is_the_answer_and_stays_text(shared_course, graded):
+    assert graded[0]["writes_in_a_new_cell"].by_exercise[WRITTEN][0].score is None
+    answer = Notebook(shared_course.autograded("writes_in_a_new_cell", LESSON))[WRITTEN]["source"]
+    assert answer == "Mine. < script>alert(1)< /script>"
+
+
+def test_output_is_cut_short(shared_course, graded):
+    [output] = Notebook(shared_course.autograded("prints_a_lot", LESSON))["mse"]["outputs"]
+    assert output["text"].endswith("[output cut short]\n")
+    assert len(output["text"]) < 21_000

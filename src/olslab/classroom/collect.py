@@ -1,0 +1,162 @@
+"""From an LMS download to `submitted/`, accounting for every file."""
+
+import itertools
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbgrader import api
+
+from olslab.classroom.downloads import Entry, open_download
+from olslab.classroom.owners import Owner, owners, safe_name
+from olslab.course.layout import Course
+from olslab.course.saved import MAX_NOTEBOOK_MB, may_be_notebook, parse_saved
+from olslab.errors import Ungradable, WrongLesson
+from olslab.files import write_whole
+from olslab.grading.gradebook import open_gradebook
+from olslab.grading.lesson import Lesson
+from olslab.grading.submission import LATE_FILE, TIMESTAMP_FILE, Submission
+
+EARLIER_FOLDER = ".earlier"
+_UPLOAD_FILE = "upload_number.txt"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    file: str
+    student: str
+    is_taken: bool
+    note: str
+
+
+def collect(course: Course, lesson_name: str, download: Path) -> list[Receipt]:
+    lesson = Lesson(course, lesson_name)
+    with open_download(download) as entries, open_gradebook(course) as book:
+        reasons = {entry: _why_not_a_notebook(entry) for entry in entries}
+        notebooks = [entry for entry in entries if not reasons[entry]]
+        owner_of = owners([entry.path for entry in notebooks], lesson.name)
+        by_student: dict[str, dict[Entry, Owner]] = defaultdict(dict)
+        for entry in notebooks:
+            if owner := owner_of[entry.path]:
+                by_student[owner.student][entry] = owner
+            else:
+                reasons[entry] = "its name does not say whose it is"
+
+        receipts = []
+        timestamps = {
+            entry.path.parent: entry
+            for entry in entries
+            if entry.path.name == TIMESTAMP_FILE and not entry.is_link
+        }
+        students = {student.id: student for student in book.students}
+        for student, files in by_student.items():
+            # A timestamp is a student's only if it lies in a folder of their own.
+            beside = {entry.path.parent for entry in files if student in entry.path.parts}
+            stamps = [timestamps[folder] for folder in beside if folder in timestamps]
+            own = list(_collect_one(Submission(lesson, student), files, stamps))
+            if any(receipt.is_taken for receipt in own):
+                row = students.get(student) or api.Student(id=student)
+                row.first_name = row.first_name or next(iter(files.values())).name or None
+                book.db.add(row)
+                for stamp in stamps:
+                    own.append(Receipt(str(stamp.path), student, True, "time of submission"))
+                    reasons[stamp] = None
+            receipts += own
+        book.db.commit()
+    receipts += [Receipt(str(entry.path), "", False, why) for entry, why in reasons.items() if why]
+    return receipts
+
+
+def _why_not_a_notebook(entry: Entry) -> str | None:
+    if entry.is_link:
+        return "a link, not a file"
+    if any(part.startswith((".", "__MACOSX")) for part in entry.path.parts):
+        return "a hidden file or a checkpoint"
+    if entry.path.suffix.lower() == ".zip":
+        return "an archive inside the download: unpack it there and collect again"
+    return None if may_be_notebook(entry.path.name) else "not a notebook"
+
+
+def _collect_one(
+    submission: Submission, files: Mapping[Entry, Owner], stamps: list[Entry]
+) -> Iterator[Receipt]:
+    def receipt(entry: Entry, is_taken: bool, note: str) -> Receipt:
+        return Receipt(str(entry.path), submission.student, is_taken, note)
+
+    usable: dict[Entry, bytes] = {}
+    damaged: dict[Entry, tuple[bytes, str]] = {}
+    for entry in files:
+        content = b""
+        try:
+            content = entry.read()
+            submission.lesson.confirm(parse_saved(content, entry.path.name), entry.path.name)
+            usable[entry] = content
+        except WrongLesson as error:
+            yield receipt(entry, False, f"the wrong lesson: {error}")
+        except Ungradable as error:
+            damaged[entry] = (content, str(error))
+
+    notes = {}
+    for entry, (content, problem) in damaged.items():
+        is_only_trace = not usable and not submission.files and entry.path.suffix == ".ipynb"
+        if is_only_trace and len(content) <= MAX_NOTEBOOK_MB * 2**20:
+            # Kept, so that grading and the report go on showing that this student needs help.
+            usable[entry], notes[entry] = content, f"damaged, and cannot be graded: {problem}"
+        else:
+            yield receipt(entry, False, f"damaged: {problem}")
+    if not usable:
+        return
+
+    latest = max((files[entry] for entry in usable), key=lambda owner: owner.upload)
+    kept: dict[Entry, bytes] = {}
+    for entry, content in usable.items():
+        if files[entry].upload < latest.upload:
+            yield receipt(entry, False, "a later upload by the same student was taken")
+        elif content in kept.values():
+            yield receipt(entry, False, "the same as another of this student's files")
+        else:
+            kept[entry] = content
+    is_taken, note = _store(submission, kept, latest, stamps)
+    for entry in kept:
+        yield receipt(entry, is_taken, notes.get(entry, note))
+
+
+def _store(
+    submission: Submission, notebooks: Mapping[Entry, bytes], owner: Owner, stamps: list[Entry]
+) -> tuple[bool, str]:
+    folder, lesson = submission.folder, submission.lesson.name
+    earlier = folder.parent / EARLIER_FOLDER
+    content = set(notebooks.values())
+    if content == {file.read_bytes() for file in submission.files}:
+        return True, "unchanged"
+    if owner.upload and (folder / _UPLOAD_FILE).is_file():
+        if owner.upload < int((folder / _UPLOAD_FILE).read_text()):
+            return False, "older than the submission that is already collected"
+    elif content <= {file.read_bytes() for file in earlier.glob(f"{lesson}-*/*.ipynb")}:
+        return False, f"an earlier version, already kept in {EARLIER_FOLDER}/"
+
+    partial = folder.with_name(f".{lesson}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    for number, (entry, notebook) in enumerate(notebooks.items(), start=1):
+        name = f"{lesson}.ipynb" if len(notebooks) == 1 else f"{number}-{entry.path.name}"
+        write_whole(partial / safe_name(name), notebook)
+    for stamp in stamps[:1]:
+        write_whole(partial / TIMESTAMP_FILE, stamp.read())
+    if owner.upload:
+        write_whole(partial / _UPLOAD_FILE, str(owner.upload))
+    notes = []
+    if owner.is_late:
+        write_whole(partial / LATE_FILE, "The LMS marked this submission as late.\n")
+        notes.append("late")
+    if len(notebooks) > 1:
+        notes.append(f"one of {len(notebooks)} notebooks of this lesson")
+    if folder.exists():
+        places = (earlier / f"{lesson}-{number}" for number in itertools.count(1))
+        place = next(each for each in places if not each.exists())
+        earlier.mkdir(exist_ok=True)
+        folder.rename(place)
+        notes.append(f"replaces a submission that is now in {EARLIER_FOLDER}/{place.name}")
+    partial.rename(folder)
+    return True, "; ".join(notes)

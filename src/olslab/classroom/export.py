@@ -1,0 +1,45 @@
+"""Marks as a plain CSV file."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+
+from olslab.grading.results import Result
+
+
+def plain_csv(results: Mapping[str, Sequence[Result]]) -> bytes:
+    """A row per student. A mark that does not exist yet is an empty cell, never a zero."""
+    columns = {"student": None, "name": None}
+    rows: dict[str, dict[str, str]] = {}
+    for lesson, students in results.items():
+        marked = next((result.marks for result in students if result.marks), [])
+        summary = ("late_penalty", "total", "out_of", "status")
+        parts = (*dict.fromkeys(mark.exercise for mark in marked), *summary)
+        columns |= dict.fromkeys(f"{lesson}:{part}" for part in parts)
+        for result in students:
+            identity = {"student": _as_text(result.student), "name": _as_text(result.name)}
+            row = rows.setdefault(result.student, identity)
+            row |= {f"{lesson}:{part}": value for part, value in _cells(result).items()}
+    statuses = {f"{lesson}:status": "not submitted" for lesson in results}
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(columns))
+    writer.writeheader()
+    writer.writerows(statuses | rows[student] for student in sorted(rows))
+    # Excel reads accents correctly only after a byte-order mark.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _cells(result: Result) -> dict[str, str]:
+    cells = {"status": _as_text(result.why_no_total or ("late" if result.is_late else "marked"))}
+    for exercise, marks in result.by_exercise.items():
+        if all(mark.score is not None for mark in marks):
+            cells[exercise] = f"{sum(mark.score or 0 for mark in marks):g}"
+    if result.total is not None:
+        cells["late_penalty"] = f"{result.late_penalty:g}"
+        cells["total"], cells["out_of"] = f"{result.total:g}", f"{result.out_of:g}"
+    return cells
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would evaluate a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

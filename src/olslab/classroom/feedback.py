@@ -1,0 +1,89 @@
+"""One self-contained page per student."""
+
+import json
+import secrets
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from nbformat import NotebookNode, from_dict
+
+from olslab.classroom import markup
+from olslab.classroom.outline import outline
+from olslab.course import cells
+from olslab.course.cells import Role
+from olslab.files import write_whole
+from olslab.grading.lesson import Lesson
+from olslab.grading.results import Result
+from olslab.grading.submission import SECRET_FILE, TIMESTAMP_FILE
+
+
+@dataclass
+class _Work:
+    """One of the student's cells, or the figures that a visible check drew with their code."""
+
+    code: str = ""
+    prose: str = ""
+    text: str = ""
+    figures: list[str] = field(default_factory=list)
+
+
+def write_feedback(lesson: Lesson, result: Result) -> None:
+    """Write the page where `nbgrader release_feedback` looks, or withdraw an outdated one."""
+    folder = lesson.course.feedback(result.student, lesson.name)
+    if result.problem:
+        shutil.rmtree(folder, ignore_errors=True)
+        return
+    write_whole(folder / f"{lesson.name}.html", feedback_page(lesson, result))
+    # release_feedback stops at the first student without these two, and only the exchange has them.
+    autograded = lesson.course.autograded(result.student, lesson.name).parent
+    for name, otherwise in ((TIMESTAMP_FILE, ""), (SECRET_FILE, secrets.token_hex())):
+        file = autograded / name
+        write_whole(folder / name, file.read_bytes() if file.is_file() else otherwise)
+
+
+def feedback_page(lesson: Lesson, result: Result) -> bytes:
+    """Built only from the student's own cells and the verdicts, so no test can show through."""
+    notebook = json.loads(lesson.course.autograded(result.student, lesson.name).read_bytes())
+    work: dict[str, list[_Work]] = {name: [] for name in result.by_exercise}
+    other: list[_Work] = []
+    exercise = None
+    for cell in from_dict(notebook["cells"]):
+        role = cells.role(cell)
+        if role in (Role.ANSWER, Role.WRITTEN):
+            exercise = cells.grade_id(cell)
+        elif role is Role.TEACHING:
+            exercise = None
+        if role in (Role.ANSWER, Role.WRITTEN, Role.ADDED):
+            (work[exercise] if exercise else other).append(_students_cell(cell))
+        elif role is Role.TEST:
+            tested = cells.exercise_of(cells.grade_id(cell))
+            work[tested].append(_Work(figures=list(_figures(cell))))
+    return markup.page(
+        "feedback.html", outline=outline(lesson), result=result, work=work, other=other
+    )
+
+
+def _students_cell(cell: NotebookNode) -> _Work:
+    source = _joined(cell.source)
+    if cell.cell_type == "markdown":
+        for name, bundle in cell.get("attachments", {}).items():
+            for kind, picture in bundle.items():
+                address = f"data:{kind};base64,{''.join(_joined(picture).split())}"
+                source = source.replace(f"attachment:{name}", address)
+        return _Work(prose=source)
+    printed = [
+        "\n".join(output.traceback) if "traceback" in output else _joined(output.get("text", ""))
+        for output in cell.outputs
+    ]
+    return _Work(code=source, text="".join(printed), figures=list(_figures(cell)))
+
+
+def _figures(cell: NotebookNode) -> Iterator[str]:
+    return (_joined(output.data["image/png"]) for output in cell.outputs if "data" in output)
+
+
+def _joined(text: Any) -> str:
+    """nbformat stores text as one string or as a list of lines."""
+    return "".join(text)

@@ -1,0 +1,141 @@
+"""Filling marks into a Canvas gradebook or a Moodle worksheet."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from olslab.classroom.sheets import Sheet
+from olslab.errors import CourseError
+from olslab.grading.results import Result
+
+_CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)\s*")
+
+Row = list[str]
+
+
+def fill(sheet: Sheet, results: Mapping[str, Sequence[Result]], heading: str | None) -> list[str]:
+    """Write each final mark into `sheet`, and return what the instructor should know."""
+    if len(results) > 1 and (sheet.is_moodle or heading):
+        raise CourseError(f"One column takes one lesson. Name one of {', '.join(results)}.")
+    columns = {lesson: _column(sheet, lesson, heading, len(results)) for lesson in results}
+    return [
+        f"{lesson}: {note}"
+        for lesson, column in columns.items()
+        for note in _fill_column(sheet, column, results[lesson])
+    ]
+
+
+def _column(sheet: Sheet, lesson: str, heading: str | None, n_lessons: int) -> int:
+    titles = {
+        index: found[1]
+        for index, each in enumerate(sheet.header)
+        if (found := _CANVAS_ASSIGNMENT.fullmatch(each))
+    }
+    if heading:
+        matching = [i for i, each in enumerate(sheet.header) if heading in (each, titles.get(i))]
+    elif sheet.is_moodle:
+        matching = [column for column in [sheet.column("Grade")] if column is not None]
+    else:
+        matching = [index for index, title in titles.items() if _names_lesson(title, lesson)]
+        if not matching and n_lessons == len(titles) == 1:
+            # The only assignment will do, unless it is some other work.
+            [(index, title)] = titles.items()
+            is_marked = any(sheet.cell(row, index) for row in sheet.student_rows().values())
+            matching = [] if is_marked or re.search(r"(?i)lesson\W*\d", title) else [index]
+    if len(matching) != 1:
+        choices = [sheet.header[index] for index in titles] or sheet.header
+        raise CourseError(
+            f"Which column of {sheet.path.name} is for {lesson}? Name the lesson, and give "
+            f"--column one of: {', '.join(map(repr, choices))}."
+        )
+    return matching[0]
+
+
+def _names_lesson(title: str, lesson: str) -> bool:
+    number, _, topic = lesson.partition("_")
+    by_number = rf"\b(lesson|olslab)[\W_]*0*{number.lstrip('0')}(?!\d)"
+    by_name = r"[\W_]*".join([rf"(?<!\d)0*{number.lstrip('0')}", *topic.split("_")])
+    return bool(re.search(f"{by_number}|{by_name}", title, re.I))
+
+
+def _fill_column(sheet: Sheet, column: int, results: Sequence[Result]) -> Iterator[str]:
+    if sheet.is_moodle and sheet.column("Scale") is not None:
+        raise CourseError("This assignment is graded on a Moodle scale. Change it to points.")
+    rows = sheet.student_rows()
+    rows_of = _row_finder(sheet, rows)
+    points_row = sheet.points_row()
+    # In a translated worksheet the maximum is known only by its place.
+    maximum_column = sheet.column("Maximum grade") or column + 1
+    unclaimed = {id(row): number for number, row in rows.items()}
+    n_filled, rescaled = 0, set()
+    for result in results:
+        who = f"{result.student} {result.name}".strip()
+        if not (own_rows := rows_of(result)):
+            yield f"{who} is unmatched: the sheet has no row for them."
+        for row in own_rows:
+            unclaimed.pop(id(row), None)
+            if result.total is None:
+                yield f"{who} is left as it was: {result.why_no_total}"
+                continue
+            if sheet.cell(row, column).upper() == "EX":
+                yield f"{who} is left as it was: excused."
+                continue
+            stated = (
+                sheet.cell(row, maximum_column)
+                if sheet.is_moodle
+                else sheet.cell(points_row, column)
+            )
+            maximum = _number(stated) or result.out_of
+            mark = result.total * maximum / result.out_of
+            if maximum != result.out_of:
+                rescaled.add(f"marks out of {result.out_of:g} are scaled to the sheet's {stated}.")
+            if sheet.is_moodle and mark > maximum:
+                yield f"{who} is capped at {stated}, since Moodle ignores a higher mark."
+                mark = maximum
+            row.extend([""] * (column + 1 - len(row)))
+            row[column] = f"{mark:.2f}".replace(".", "," if "," in stated else ".")
+            n_filled += 1
+    yield from sorted(rescaled)
+    if unclaimed:
+        yield f"no submission matches the sheet's ids {', '.join(unclaimed.values())}."
+    if results and len(unclaimed) == len(rows):
+        raise CourseError(
+            f"No student of {sheet.path.name} matches a submission. "
+            f"Submissions have ids such as {results[0].student!r}. Is it this assignment's sheet?"
+        )
+    yield f"{n_filled} of {len(rows)} rows filled in, under {sheet.header[column]!r}."
+
+
+def _row_finder(sheet: Sheet, rows: Mapping[str, Row]) -> Callable[[Result], list[Row]]:
+    by_other_id: dict[str, list[Row]] = {}
+    by_group: dict[str, list[Row]] = {}
+    logins = [sheet.column(each) for each in ("SIS User ID", "SIS Login ID", "Email address")]
+    name_column, group_column = sheet.column("Full name"), sheet.column("Group")
+    for row in rows.values():
+        for login in {sheet.cell(row, column) for column in logins}:
+            by_other_id.setdefault(login, []).append(row)
+        if group := sheet.cell(row, group_column):
+            by_group.setdefault(group, []).append(row)
+
+    def rows_of(result: Result) -> list[Row]:
+        # A Moodle group's number can be some other participant's too, so names must agree.
+        if result.name in by_group:
+            return by_group[result.name]
+        if row := rows.get(result.student):
+            name = _letters(sheet.cell(row, name_column))
+            return [row] if not result.name or name <= _letters(result.name) else []
+        return by_other_id.get(result.student, [])
+
+    return rows_of
+
+
+def _letters(name: str) -> set[str]:
+    """The parts of a name that survive any file name and any encoding."""
+    return set(re.findall(r"[a-z]+", re.sub(r"[^a-z\s_-]", "", name.casefold())))
+
+
+def _number(text: str) -> float | None:
+    if not text or text.upper() == "N/A":
+        return None
+    if not re.fullmatch(r"\d+([.,](\d{1,2}|\d{4,}))?", text):
+        raise CourseError(f"The sheet's maximum mark, {text!r}, is not a plain number like 20.00.")
+    return float(text.replace(",", "."))
