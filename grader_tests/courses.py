@@ -18,6 +18,7 @@ from olslab.grading.results import class_results
 
 LESSON = "03_sklearn"
 WRITTEN = "explain_model_comparison"
+WRONG_MSE = "def mse(y_true, y_pred):\n    return 0.0"
 
 needs_containment = pytest.mark.skipif(
     why_unavailable() is not None, reason=f"no containment here: {why_unavailable()}"
@@ -45,7 +46,7 @@ def run(program, folder, *arguments, status=0, env=None):
     """Run a command as a user would, and return all that it printed."""
     done = subprocess.run(
         [sys.executable, "-m", program, *map(str, arguments)],
-        cwd=getattr(folder, "root", None) if isinstance(folder, Course) else folder,
+        cwd=folder.root if isinstance(folder, Course) else folder,
         env=os.environ | (env or {}),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

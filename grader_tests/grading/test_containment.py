@@ -62,7 +62,8 @@ def outcomes(tmp_path_factory):
         udp.bind(("127.0.0.1", 0))
         code = (
             f"import os, socket\nCOURSE, HOME = {str(course.root)!r}, {str(home)!r}\n"
-            f"PORT, UDP_PORT, PID = {tcp.getsockname()[1]}, {udp.getsockname()[1]}, {bystander.pid}\n"
+            f"PORT, UDP_PORT = {tcp.getsockname()[1]}, {udp.getsockname()[1]}\n"
+            f"PID = {bystander.pid}\n"
             f"for name, probe in {PROBES | ALWAYS | NEVER!r}.items():\n"
             "    try: exec(probe)\n"
             "    except (OSError, KeyError, AttributeError): pass\n"

@@ -5,7 +5,7 @@ import random
 import damage
 import nbformat
 import pytest
-from courses import LESSON, WRITTEN, Notebook, lost, olslab, results
+from courses import LESSON, WRITTEN, WRONG_MSE, Notebook, lost, olslab, results
 
 KINDS = damage.MILD + damage.STRIPPING
 SEEDS = range(30)
@@ -13,7 +13,7 @@ SEEDS = range(30)
 
 def mixed_answers():
     blank = Notebook.blank()["price_clock"]["source"]
-    return Notebook.solved(mse="def mse(y_true, y_pred):\n    return 0.0", price_clock=blank)
+    return Notebook.solved(mse=WRONG_MSE, price_clock=blank)
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ import psutil
 from courses import (
     LESSON,
     WRITTEN,
+    WRONG_MSE,
     Notebook,
     editing_source,
     gradebook,
@@ -17,8 +18,6 @@ from courses import (
     results,
     run,
 )
-
-WRONG_MSE = "def mse(y_true, y_pred):\n    return 0.0"
 
 
 def start_grading(course):

@@ -4,12 +4,11 @@ import codecs
 
 import bench
 import pytest
-from courses import LESSON, WRITTEN, Notebook, gradebook, lost, olslab, results
+from courses import LESSON, WRITTEN, WRONG_MSE, Notebook, gradebook, lost, olslab, results
 
 from olslab.course.cells import without_solution_markers
 
 RIGHT = {name: without_solution_markers(code) for name, code in bench.solutions(LESSON).items()}
-WRONG_MSE = "def mse(y_true, y_pred):\n    return 0.0"
 
 
 def mse_doing(*lines):

@@ -1,0 +1,95 @@
+import zipfile
+
+import pytest
+from courses import LESSON, WRONG_MSE, Notebook, olslab, results
+
+from olslab.classroom import downloads
+from olslab.classroom.collect import collect
+from olslab.errors import CourseError
+
+SOLVED = Notebook.solved().to_bytes()
+WRONG = Notebook.solved(mse=WRONG_MSE).to_bytes()
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def collected(course):
+    files = course.root.glob(f"submitted/*/{LESSON}/*.ipynb")
+    return {file.parent.parent.name: file.read_bytes() for file in files}
+
+
+@pytest.mark.parametrize("is_unpacked", [False, True])
+def test_every_file_of_a_canvas_download_is_accounted_for(course, tmp_path, is_unpacked):
+    fates = {
+        f"twin_101_9001_{LESSON}.ipynb": (WRONG, "a later upload"),
+        f"twin_101_9002_{LESSON}-1.ipynb": (SOLVED, "-> 101"),
+        f"twin_LATE_102_9003_{LESSON}.ipynb": (WRONG, "-> 102 (late)"),
+        "élève_trois_103_9004_mine (1).ipynb": (SOLVED, "-> 103"),
+        f"four_104_9005_{LESSON}.ipynb": (
+            Notebook.blank("04_gradient_descent").to_bytes(),
+            "the wrong lesson",
+        ),
+        f"five_105_9006_{LESSON}.ipynb": (SOLVED[:99], "is truncated"),
+        "six_106_text.html": (b"<p>", "not a notebook"),
+        "seven_107_9007_work.zip": (b"PK", "an archive"),
+        "__MACOSX/._twin.ipynb": (b"", "hidden"),
+        "stray.ipynb": (SOLVED, "whose it is"),
+    }
+    download = zipped(tmp_path / "d.zip", {name: fate[0] for name, fate in fates.items()})
+    if is_unpacked:
+        zipfile.ZipFile(download).extractall(download := tmp_path / "unpacked")
+    lines = olslab(course, "collect", 3, download).splitlines()
+    assert len(lines) == len(fates) + 1
+    for name, (_, fate) in fates.items():
+        assert any(name in line and fate in line for line in lines), name
+    assert collected(course) == {"101": SOLVED, "102": WRONG, "103": SOLVED, "105": SOLVED[:99]}
+    assert results(course)["103"].name == "élève_trois"
+
+
+def test_collecting_again_loses_nothing_and_never_goes_back(course, tmp_path):
+    name = f"Student One_5120_assignsubmission_file/{LESSON}.ipynb"
+    first = zipped(tmp_path / "1.zip", {name: WRONG, name.replace("5120", "5121"): WRONG})
+    second = zipped(tmp_path / "2.zip", {name: SOLVED})
+    damaged = zipped(tmp_path / "3.zip", {name: b""})
+    for download in (first, second, second, first, damaged):
+        collect(course, LESSON, download)
+    assert collected(course) == {"5120": SOLVED, "5121": WRONG}
+    [earlier] = course.root.glob("submitted/*/.earlier/*/*.ipynb")
+    assert earlier.read_bytes() == WRONG
+
+
+def test_an_older_canvas_upload_does_not_replace_a_newer(course, tmp_path):
+    for upload, content in ((9002, SOLVED), (9001, WRONG)):
+        collect(course, LESSON, zipped(tmp_path / "d.zip", {f"a_101_{upload}_x.ipynb": content}))
+    assert collected(course) == {"101": SOLVED}
+
+
+def test_a_plain_folder_keeps_timestamps_and_ignores_links(course, tmp_path):
+    Notebook.solved().save(tmp_path / "in/s1/work.ipynb").with_name("timestamp.txt").write_text("t")
+    (tmp_path / "in/s2.ipynb").symlink_to(course.source(LESSON))
+    receipts = collect(course, LESSON, tmp_path / "in")
+    assert [receipt.is_taken for receipt in receipts] == [True, True, False]
+    assert collected(course) == {"s1": SOLVED}
+    assert (course.submitted("s1", LESSON) / "timestamp.txt").read_text() == "t"
+
+
+@pytest.mark.parametrize("name", ["../x.ipynb", "/x.ipynb", "a\\..\\..\\x.ipynb", "C:/x.ipynb"])
+def test_an_entry_that_escapes_refuses_the_archive(course, tmp_path, name):
+    with pytest.raises(CourseError, match="points outside"):
+        collect(course, LESSON, zipped(tmp_path / "d.zip", {"s1.ipynb": SOLVED, name: SOLVED}))
+    assert collected(course) == {}
+
+
+def test_an_archive_past_the_limit_is_refused(course, tmp_path, monkeypatch):
+    monkeypatch.setattr(downloads, "MAX_DOWNLOAD_GB", 0.001)
+    with pytest.raises(CourseError, match="The limits are"):
+        collect(course, LESSON, zipped(tmp_path / "d.zip", {"s1.ipynb": bytes(2**21)}))
+
+
+def test_a_file_that_is_no_zip_is_named(course):
+    assert "nor a complete zip" in olslab(course, "collect", 3, "Makefile", status=1)

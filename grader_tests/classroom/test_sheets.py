@@ -1,0 +1,139 @@
+"""Filling in Canvas and Moodle sheets, as downloaded and as a spreadsheet saves them again."""
+
+import csv
+import io
+
+import pytest
+
+from olslab.classroom.export import plain_csv
+from olslab.classroom.fill import fill
+from olslab.classroom.sheets import Sheet
+from olslab.errors import CourseError
+from olslab.execution.replies import Verdict
+from olslab.grading.results import Mark, Result
+
+L = "03_sklearn"
+
+
+def result(student, automatic, written, name="", **more):
+    marks = [
+        Mark("test_a", "a", 14, automatic, Verdict("passed")),
+        Mark("w", "w", 6, written, None),
+    ]
+    return Result(student, name, marks=marks, **more)
+
+
+RESULTS = [
+    result("101", 14, 4.5, "Élève Un"),
+    result("102", 14, None),
+    Result("103", "", problem="It is empty."),
+    result("104", 0, 0),
+    result("999", 14, 6),
+]
+CANVAS = [
+    ["Student", "ID", "SIS Login ID", "Section", "Quiz 3 (7)", "Lesson 3 (8)", "Current Score"],
+    ["", "", "", "", "", "Manual Posting", ""],
+    ["    Points Possible", "", "", "", "5.00", "20.00", "(read only)"],
+    ["Un, Élève", "101", "s1", "A", "4.00", "", "80.00"],
+    ["Two, Student", "102", "s2", "A", "EX", "1.00", ""],
+    ["=Three", "103", "s3", "A", "", "", ""],
+    ["Four, Student", "104", "s4", "A", "", "", ""],
+    ["Five, Student", "105", "s5", "A", "", "", ""],
+]
+MOODLE = [
+    ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)", "Feedback"],
+    ["Participant 101", "Élève Un", "", "20.00", "-", 'Two\nlines, "quoted"'],
+    ["Participant 102", "Student Two", "1.00", "20.00", "-", ""],
+    ["Participant 103", "Student Three", "", "20.00", "-", ""],
+    ["Participant 104", "Student Four", "", "20.00", "-", ""],
+    ["Participant 105", "Student Five", "", "20.00", "-", ""],
+]
+
+
+def with_cells(rows, changes):
+    return [[changes.get((i, j), cell) for j, cell in enumerate(row)] for i, row in enumerate(rows)]
+
+
+def filled(tmp_path, rows, results=RESULTS, column=None, encoding="utf-8", delimiter=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    (tmp_path / "sheet.csv").write_bytes(text.getvalue().encode(encoding))
+    sheet = Sheet.read(tmp_path / "sheet.csv")
+    notes = fill(sheet, {L: results}, column)
+    back = io.StringIO(sheet.to_bytes().decode(encoding), newline="")
+    return list(csv.reader(back, delimiter=delimiter)), "\n".join(notes)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize(("delimiter", "point"), [(",", "."), (";", ","), ("\t", ".")])
+@pytest.mark.parametrize(("rows", "first", "column"), [(CANVAS, 3, 5), (MOODLE, 1, 2)])
+def test_only_final_marks_are_written(tmp_path, rows, first, column, encoding, delimiter, point):
+    rows = [[cell.replace(".", point) for cell in row] for row in rows]
+    after, notes = filled(tmp_path, rows, encoding=encoding, delimiter=delimiter)
+    marks = {(first, column): f"18{point}50", (first + 3, column): f"0{point}00"}
+    assert after == with_cells(rows, marks)
+    for note in ("999 is unmatched", "not marked yet", "It is empty.", "sheet's ids 105"):
+        assert note in notes
+
+
+def test_marks_are_scaled_to_the_sheets_maximum(tmp_path):
+    after, notes = filled(tmp_path, with_cells(CANVAS, {(2, 5): "100"}))
+    assert (after[3][5], "scaled" in notes) == ("92.50", True)
+
+
+def test_an_excused_student_stays_excused(tmp_path):
+    assert filled(tmp_path, with_cells(CANVAS, {(3, 5): "EX"}))[0][3][5] == "EX"
+
+
+def test_a_plain_folders_student_is_found_by_login(tmp_path):
+    assert filled(tmp_path, CANVAS, [result("s5", 10, 1, late_penalty=2)])[0][7][5] == "9.00"
+
+
+def test_a_moodle_groups_number_does_not_mark_a_stranger(tmp_path):
+    after, notes = filled(tmp_path, MOODLE, [result("105", 14, 6, "Team Blue"), RESULTS[0]])
+    assert (after[5][2], "Team Blue is unmatched" in notes) == ("", True)
+    rows = with_cells(MOODLE, {(0, 5): "Group", (3, 5): "Team Blue", (4, 5): "Team Blue"})
+    after, _ = filled(tmp_path, rows, [result("105", 14, 6, "Team Blue")])
+    assert [row[2] for row in after[3:]] == ["20.00", "20.00", ""]
+
+
+def test_a_translated_worksheet_needs_its_column_named(tmp_path):
+    rows = [["Kennung", "Name", "Bewertung", "Bestwertung", "Geändert", "Kommentar"]]
+    rows += [[row[0].replace("Participant ", "Teilnehmer/in"), *row[1:]] for row in MOODLE[1:]]
+    with pytest.raises(CourseError, match=r"--column.*Bewertung"):
+        filled(tmp_path, rows)
+    assert filled(tmp_path, rows, column="Bewertung")[0][1][2] == "18.50"
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([["a", "b"], ["1", "2"]], "neither a Canvas"),
+        (with_cells(CANVAS, {(0, 5): "Lesson 30 (8)"}), "Which column"),
+        (with_cells(CANVAS, {(3, 1): "1.01E+2"}), "reformatted"),
+        (with_cells(CANVAS, {(4, 1): "101"}), "twice"),
+        (with_cells(CANVAS, {(2, 5): "1,000"}), "not a plain number"),
+        (with_cells(MOODLE, {(0, 3): "Scale"}), "scale"),
+        ([MOODLE[0], MOODLE[5]], "No student"),
+    ],
+)
+def test_an_ambiguous_sheet_is_refused_with_its_cause(tmp_path, rows, cause):
+    with pytest.raises(CourseError, match=cause):
+        filled(tmp_path, rows)
+
+
+def test_utf_16_is_refused_with_the_way_out(tmp_path):
+    with pytest.raises(CourseError, match="CSV UTF-8"):
+        filled(tmp_path, CANVAS, encoding="utf-16")
+
+
+def test_the_plain_sheet_has_no_false_zero_and_no_formula():
+    results = {L: [*RESULTS, result("=1+1", 1, 1, "@a, b")], "04_other": [result("101", 3, 3)]}
+    text = plain_csv(results).decode("utf-8-sig")
+    rows = {row["student"]: row for row in csv.DictReader(io.StringIO(text))}
+    totals = {student: row[f"{L}:total"] for student, row in rows.items()}
+    assert totals == {"101": "18.5", "102": "", "103": "", "104": "0", "999": "20", "'=1+1": "2"}
+    assert [rows["102"][f"{L}:{name}"] for name in "aw"] == ["14", ""]
+    assert rows["103"][f"{L}:a"] == ""
+    assert rows["'=1+1"]["name"] == "'@a, b"
+    assert rows["102"]["04_other:status"] == "not submitted"
