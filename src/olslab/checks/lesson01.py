@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from olslab.checks import Answer, axes, visible
-from olslab.checks.values import matches
+from olslab.checks.values import as_numbers, matches
 
 _X = np.array([0.0, 1.0, 3.0])
 _Y = np.array([3.0, 2.0, 10.0])
@@ -14,6 +14,10 @@ _OTHER_Y = np.array([4.5, -1.0, 1.0, 0.5])
 _SQUARED_AFTER_SUMMING = (
     "your result comes from squaring the total of the residuals, in which misses above and "
     "below the line cancel. Which should come first, squaring or adding?"
+)
+_NO_MARKERS = (
+    "there are no markers on the `ax` that was passed in. "
+    "Did you join the points with a line, or draw on a new figure?"
 )
 _PAIR_REVERSED = "both numbers are right, but the slope is first. Which order was asked for?"
 _X_AND_Y_SWAPPED = (
@@ -32,11 +36,15 @@ _X_AND_Y_SWAPPED = (
         "What is the plain miss for each row, with its sign?",
         "residuals-combined": "your result is one number, the total or mean of the residuals. "
         "How many residuals should there be?",
+        "returns-inside-loop": "only the first row has been worked out. "
+        "Is your `return` inside the loop, so that it ends the function in the first round?",
     }
 )
 def residuals(answer: Answer) -> None:
     result = answer(y_true=_Y, y_pred=np.array([1.0, 3.0, 7.0]))
     result.diagnose("residuals-combined", when=matches(result.value, 4 / 3))
+    stopped_early = any(matches(result.value, tell) for tell in ([2], [2, 0, 0], [2, 2, 10]))
+    result.diagnose("returns-inside-loop", when=stopped_early)
     result.equals(
         [2, -1, 3],
         {
@@ -60,6 +68,8 @@ def residuals(answer: Answer) -> None:
         "exchanged. Which of them multiplies x?",
         "squares-not-summed": "these are the right squares, one for each row. "
         "How do they become a single score?",
+        "prediction-not-bracketed": "your residuals take away the intercept but add the slope's "
+        "term. Does your minus sign apply to the whole prediction?",
     }
 )
 def line_rss(answer: Answer) -> None:
@@ -72,6 +82,7 @@ def line_rss(answer: Answer) -> None:
             "mean-not-sum": 14 / 3,
             "slope-intercept-swapped": 27,
             "squares-not-summed": [4, 1, 9],
+            "prediction-not-bracketed": 238,
         },
     )
     answer(x=_OTHER_X, y=_OTHER_Y, intercept=2.0, slope=-0.5).equals(10.5)
@@ -87,6 +98,10 @@ def line_rss(answer: Answer) -> None:
         "factor-two": "your result is exactly twice the cost. What is the whole divisor in J?",
         "missing-or-wrong-n": "your result is 3 times too large, and this example has 3 rows. "
         "The cost is an average over the rows. Is yours?",
+        "squared-twice": "you square each residual, and then square their total as well. "
+        "How many squarings does the formula for J have?",
+        "prediction-squared": "your cost is negative, because the square applies only to the "
+        "prediction. What should be inside the brackets that you square?",
     }
 )
 def line_cost(answer: Answer) -> None:
@@ -98,19 +113,24 @@ def line_cost(answer: Answer) -> None:
             "half-times-n": 21,
             "factor-two": 14 / 3,
             "missing-or-wrong-n": 7,
+            "squared-twice": 196 / 6,
+            "prediction-squared": -44 / 6,
         },
     )
     answer(x=_OTHER_X, y=_OTHER_Y, intercept=2.0, slope=-0.5).equals(1.3125)
 
 
 class _Derivative:
-    """The derivative of (b - 3)², which reads well in a message."""
+    """The derivative of (b - bottom)², which reads well in a message."""
+
+    def __init__(self, bottom: float = 3) -> None:
+        self.bottom = bottom
 
     def __call__(self, b: float) -> float:
-        return 2 * (b - 3)
+        return 2 * (b - self.bottom)
 
     def __repr__(self) -> str:
-        return "the function that takes b to 2 * (b - 3)"
+        return f"the function that takes b to 2 * (b - {self.bottom})"
 
 
 @visible(
@@ -129,9 +149,18 @@ class _Derivative:
         "Where does alpha come in?",
         "integer-array": "your positions are stored as integers, so their fractions are lost. "
         "What type does an array get when it is made from a whole-number start?",
+        "position-not-updated": "your first step is right, but every later one lands in the same "
+        "place. From which position should the second step set out?",
+        "derivative-at-step-number": "you evaluate the derivative at 0, 1 and 2, which are the "
+        "numbers of the steps. Where on the bowl are you standing at each step?",
+        "derivative-not-called": "`derivative` is a function, and your code does arithmetic on "
+        "the function itself. How do you get its value at a position?",
+        "example-derivative-used": "your step is right for the example's bowl, but this is another "
+        "one. Do you call `derivative`, or is the example's formula written into your code?",
     }
 )
 def walk_downhill(answer: Answer) -> None:
+    answer.on_crash("derivative-not-called", TypeError, "operand.*'_Derivative'")
     answer(derivative=_Derivative(), start=11.0, alpha=0.25, n_steps=3).equals(
         [11, 7, 5, 4],
         {
@@ -141,12 +170,16 @@ def walk_downhill(answer: Answer) -> None:
             "last-step-missing": [11, 7, 5],
             "only-last-position": 4,
             "rate-ignored": [11, -5, 11, -5],
+            "position-not-updated": [11, 7, 7, 7],
+            "derivative-at-step-number": [11, 12.5, 13.5, 14],
         },
     )
     result = answer(derivative=_Derivative(), start=-2, alpha=0.15, n_steps=2)
     is_integer = isinstance(result.value, np.ndarray) and result.value.dtype.kind == "i"
     result.diagnose("integer-array", when=is_integer)
     result.equals([-2, -0.5, 0.55])
+    result = answer(derivative=_Derivative(bottom=9), start=1.0, alpha=0.25, n_steps=1)
+    result.equals([1, 5], {"example-derivative-used": [1, 2]})
 
 
 @visible(
@@ -161,6 +194,12 @@ def walk_downhill(answer: Answer) -> None:
         "Put the mean of x into your line: which sign makes it give the mean of y?",
         "spread-of-y": "your slope is divided by the spread of y. "
         "Whose spread belongs in the denominator?",
+        "squared-after-summing": "your slope is infinite, so its denominator is zero. Distances "
+        "from the mean always add up to zero: do you square them before adding, or after?",
+        "sums-missing": "your slope has a value for each row, and a line has only one slope. "
+        "Which two totals does the formula divide?",
+        "method-not-called": "your code does arithmetic on a method, not on its result. "
+        "Is there a `mean` or a `sum` without its round brackets?",
     }
 )
 def fit_line(answer: Answer) -> None:
@@ -168,8 +207,12 @@ def fit_line(answer: Answer) -> None:
         *("polyfit", "Polynomial", "lstsq", "linregress", "linear_regression"),
         *("curve_fit", "LinearRegression", "OLS"),
     )
+    answer.on_crash("method-not-called", TypeError, "operand.*builtin_function_or_method")
     result = answer(x=np.array([1.0, 3.0, 5.0]), y=np.array([4.0, 5.0, 12.0]))
     _, slope = result.parts("intercept", "slope")
+    slopes = as_numbers(slope.value)
+    result.diagnose("sums-missing", when=slopes is not None and slopes.shape == (3,))
+    result.diagnose("squared-after-summing", when=matches(slope.value, np.inf))
     result.diagnose("not-centred", when=matches(slope.value, 79 / 35))
     result.diagnose("ddof-mixed", when=matches(result.value, (3, 4 / 3)))
     result.equals(
@@ -198,6 +241,10 @@ def fit_line(answer: Answer) -> None:
         "x-and-y-swapped": _X_AND_Y_SWAPPED,
         "and-on-columns": "Python wanted one True or False and was given a whole column of them. "
         "Did you join two conditions with `and`, or leave out the brackets around each?",
+        "conditions-not-bracketed": "Python applies `&` before `==`, so it tried to join the wrong "
+        "things. Is each of your conditions in its own round brackets?",
+        "no-rows-left": "this is what fitting an empty table gives. Print the rows that you keep: "
+        "do you compare with the argument `degree`, or with the word in quotes?",
     }
 )
 def salary_line_for_degree(answer: Answer) -> None:
@@ -210,6 +257,8 @@ def salary_line_for_degree(answer: Answer) -> None:
         }
     )
     answer.on_crash("and-on-columns", ValueError, "truth value of a Series")
+    answer.on_crash("conditions-not-bracketed", TypeError, "for &|'r?and_'")
+    answer.on_crash("no-rows-left", TypeError, "expected non-empty vector")
     answer(table=table, degree="BA").equals(
         (37000, 2000),
         {
@@ -218,6 +267,7 @@ def salary_line_for_degree(answer: Answer) -> None:
             "in-thousands": (37, 2),
             "slope-intercept-swapped": (2000, 37000),
             "x-and-y-swapped": (-15.105263, 0.000421053),
+            "no-rows-left": (np.nan, np.nan),
         },
     )
     answer(table=table, degree="MA").equals((42000, 3000), {"degree-fixed": (37000, 2000)})
@@ -235,16 +285,19 @@ def salary_line_for_degree(answer: Answer) -> None:
         "Where would a point with no miss at all be drawn?",
         "axes-unlabelled": "the drawing is right, but an axis has no label. "
         "How would a reader know what it shows?",
+        "label-method": "an Axes has no method of that name, although `plt` has. "
+        "How does the cell that draws Anscombe's data label its axes?",
     }
 )
 def plot_line_residuals(answer: Answer) -> None:
+    answer.on_crash("label-method", AttributeError, "'Axes' object has no attribute '[xy]label'")
     for x, y, intercept, slope, heights in [
         (_OTHER_X, _OTHER_Y, 2.0, -0.5, np.array([1.5, -2.5, 1.0, 1.0])),
         (_X, _Y, 1.0, 2.0, np.array([2.0, -1.0, 3.0])),
     ]:
         result = answer.draw(x=x, y=y, intercept=intercept, slope=slope)
         drawn = axes.markers(result.value)
-        result.require(len(drawn), "there are no markers on the `ax` that was passed in.")
+        result.require(len(drawn), _NO_MARKERS)
         result.diagnose("data-not-residuals", when=axes.same_points(drawn, x, y))
         result.diagnose("sign-flipped", when=axes.same_points(drawn, x, -heights))
         result.diagnose("axes-swapped", when=axes.same_points(drawn, heights, x))

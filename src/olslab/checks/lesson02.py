@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from olslab.checks import Answer, axes, visible
-from olslab.checks.values import matches
+from olslab.checks.values import describe, matches
 
 _TINY_X = np.array([[1.0, -1.0], [1.0, 0.0], [1.0, 2.0]])
 _TINY_Y = np.array([3.0, 0.0, 8.0])
@@ -32,11 +32,16 @@ _THROUGH_ORIGIN = "your fit is the best line through the origin. Where is the co
         "zeros-for-ones": "your first column is zeros. What would that do to the intercept?",
         "dimensions-differ": "NumPy was asked to join a 1-D array to a 2-D one. "
         "`features` can be either: does your way of joining allow for both?",
+        "arrays-not-in-list": "the joining function was given the arrays as separate arguments. "
+        "How can you hand them over as one?",
+        "ones-for-every-feature": "your matrix starts with two columns of ones. "
+        "How many intercepts does the model have?",
     }
 )
 def design_matrix(answer: Answer) -> None:
     answer.by_hand("add_dummy_feature", "add_constant", "PolynomialFeatures")
     answer.on_crash("dimensions-differ", ValueError, "same number of dimensions")
+    answer.on_crash("arrays-not-in-list", TypeError, r"stack\(\) takes 1 positional")
     for X, features in [(_TINY_X, _TINY_X[:, 1]), (_WIDER_X, _WIDER_X[:, 1:])]:
         result = answer(features=features)
         result.diagnose("no-intercept", when=matches(result.value, features))
@@ -47,6 +52,7 @@ def design_matrix(answer: Answer) -> None:
                 "ones-last": np.roll(X, -1, axis=1),
                 "samples-in-columns": X.T,
                 "zeros-for-ones": X * (np.arange(X.shape[1]) > 0),
+                "ones-for-every-feature": np.insert(X, 0, 1, axis=1),
             },
         )
     answer(features=np.array([[5.0, 7.5]])).equals([[1, 5, 7.5]])
@@ -91,6 +97,8 @@ def matrix_rss(answer: Answer) -> None:
         "What was asked for, and how many should there be?",
         "column-returned": "the numbers are right, but they form a column, which would broadcast "
         "badly later. Does y need reshaping at all?",
+        "reciprocals-for-inverse": "you have taken one over each entry of the square matrix, which "
+        "is not its inverse. Which NumPy function solves a system of equations?",
     }
 )
 def ols_fit(answer: Answer) -> None:
@@ -106,6 +114,7 @@ def ols_fit(answer: Answer) -> None:
             "slope-intercept-swapped": _TINY_BETA[::-1],
             "predictions-returned": [1, 3, 7],
             "column-returned": _TINY_BETA[:, None],
+            "reciprocals-for-inverse": [50 / 3, 13.6],
         },
     )
     answer(X=_WIDER_X, y=_WIDER_Y).equals(_WIDER_BETA)
@@ -121,6 +130,8 @@ def ols_fit(answer: Answer) -> None:
         "Which operator also adds up the terms in each row?",
         "slope-intercept-swapped": "you have used the last entry of beta as the intercept. "
         "Which entry is it?",
+        "one-feature-only": "you multiply every feature by the same slope, which works only when "
+        "there is one. How can each column meet its own coefficient?",
     }
 )
 def predict_new_rows(answer: Answer) -> None:
@@ -133,7 +144,9 @@ def predict_new_rows(answer: Answer) -> None:
             "slope-intercept-swapped": [5, 14, 32],
         },
     )
-    answer(features=np.array([[3.0, 8.0]]), beta=_WIDER_BETA).equals([3])
+    answer(features=np.array([[3.0, 8.0]]), beta=_WIDER_BETA).equals(
+        [3], {"one-feature-only": [[-1, -6]]}
+    )
     answer(features=_WIDER_X[:, 1:], beta=_WIDER_BETA).equals([2.5, 1, 1, -0.5, 0])
 
 
@@ -178,21 +191,28 @@ def plot_extended_fit(answer: Answer) -> None:
         "column 3 is new. Does your loop go on, and does its test allow for a dropped column?",
         "later-columns-kept": "your columns are independent, but they are the last that would do. "
         "From which side were you to start?",
+        "rows-counted": "you miss the last column, and this X has more columns than rows. "
+        "`len(X)` counts the rows: how many rounds does your loop need?",
     }
 )
 def independent_columns(answer: Answer) -> None:
     X = np.array([[1.0, 0, 0, 1, 1], [1, 1, 2, 0, 1], [1, 2, 4, 2, 4], [1, 3, 6, 1, 4]])
-    answer(X=X).equals(
-        [0, 1, 3],
-        {
-            "rank-returned": 3,
-            "dropped-returned": [2, 4],
-            "pairs-only": [0, 1, 3, 4],
-            "stops-at-first-redundant": [0, 1],
-            "later-columns-kept": [0, 3, 4],
-        },
+    result = answer(X=X)
+    for mistake, tell in [
+        ("rank-returned", 3),
+        ("dropped-returned", [2, 4]),
+        ("pairs-only", [0, 1, 3, 4]),
+        ("stops-at-first-redundant", [0, 1]),
+        ("later-columns-kept", [0, 3, 4]),
+    ]:
+        result.diagnose(mistake, when=matches(result.value, tell))
+    result.require(
+        matches(result.value, [0, 1, 3]),
+        f"the columns to keep are [0, 1, 3], but it returns {describe(result.value)}.",
     )
     answer(X=np.array([[1.0, 5, 2], [1, 5, 3], [1, 5, 7]])).equals([0, 2])
+    wide = np.array([[1.0, 2, 4, 0], [1, 3, 6, 1], [1, 7, 14, 0]])
+    answer(X=wide).equals([0, 1, 3], {"rows-counted": [0, 1]})
 
 
 @visible(
@@ -205,6 +225,8 @@ def independent_columns(answer: Answer) -> None:
         "Which order was asked for?",
         "coefficients-returned": "your first result is the coefficients. "
         "Which point of the plane do they lead to?",
+        "other-columns-predicted": "the sizes in a matrix product do not agree. "
+        "If you left columns out to fit, do you predict with the same ones?",
     }
 )
 def project_onto_columns(answer: Answer) -> None:
@@ -217,6 +239,7 @@ def project_onto_columns(answer: Answer) -> None:
     # Powers of two keep the elimination exact, so that every solver finds this one singular.
     X = np.array([[1.0, 1, 0], [1, 1, 0], [1, 0, 1], [1, 0, 1]])
     answer.on_crash("inverts-singular", np.linalg.LinAlgError, "[Ss]ingular")
+    answer.on_crash("other-columns-predicted", ValueError, _MISALIGNED)
     y_hat, e = answer(X=X, y=np.array([1.0, 5.0, 6.0, 9.0])).parts("y_hat", "e")
     y_hat.equals([3, 3, 7.5, 7.5])
     e.equals([-2, 2, -1.5, 1.5])
@@ -231,15 +254,21 @@ def project_onto_columns(answer: Answer) -> None:
         "Which column of the design matrix holds the ones?",
         "table-order-used": "your coefficients follow the order of the table's columns. "
         "In which order does `columns` name them?",
+        "labels-miscounted": "there must be exactly one label for each coefficient. "
+        "Does your fit include the column of ones, and do your labels include its name?",
+        "labels-nested": "one of your labels is itself a list. "
+        "How do you join two lists into one flat list?",
     }
 )
 def fit_named_columns(answer: Answer) -> None:
     table = pd.DataFrame({"u": _TINY_X[:, 1], "v": _TINY_Y, "note": ["a", "b", "c"]})
+    answer.on_crash("labels-miscounted", ValueError, "Length of values")
     result = answer(table=table, target="v", columns=["u"])
     result.diagnose("no-intercept", when=matches(result.value, [2.6]))
     is_bare = not isinstance(result.value, pd.Series) or list(result.value.index) == [0, 1]
     result.diagnose("labels-missing", when=is_bare and matches(result.value, _TINY_BETA))
     labels = result.part(list(result.instance_of(pd.Series, "a Series").index), "the index")
+    result.diagnose("labels-nested", when=any(isinstance(name, list) for name in labels.value))
     labels.equals(["intercept", "u"], {"intercept-label-last": ["u", "intercept"]})
     result.equals(_TINY_BETA)
 
@@ -248,3 +277,9 @@ def fit_named_columns(answer: Answer) -> None:
     result.equals([2, 0.5, -1], {"table-order-used": _WIDER_BETA})
     labels = result.part(list(result.instance_of(pd.Series, "a Series").index), "the index")
     labels.equals(["intercept", "dose", "age"])
+
+    # An ordinary call hands over a copy of the list, and compares only numbers afterwards.
+    columns = ["dose", "age"]
+    with answer.running():
+        answer.function(table.copy(), "gain", columns)
+    result.diagnose("mutates-input", when=columns != ["dose", "age"])
