@@ -34,20 +34,15 @@ class Result:
         for mistake, tell in (mistakes or {}).items():
             if matches(self.value, tell, max(rtol, 1e-5), atol):
                 self._reject("", detail, mistake)
-        if (wanted := as_numbers(expected)) is not None:
-            self.numbers(wanted.shape)
-        self._reject(f"{self.label} is not what was expected.", detail, None)
+        wanted = as_numbers(expected)
+        misfit = None if wanted is None else self._misfit(wanted.shape)
+        self._reject(misfit or f"{self.label} is not what was expected.", detail, None)
 
     def numbers(self, shape: tuple[int, ...] | None = None) -> NDArray[np.float64]:
         """The value as a float array, which must have `shape` if one is given."""
-        numbers = as_numbers(self.value)
-        if numbers is None:
-            wanted = "numeric" if shape is None else describe_shape(shape)
-            self.fail(f"{self.label} should be {wanted}, but it is {describe(self.value)}.")
-        if shape is not None and numbers.shape != shape:
-            wanted, got = describe_shape(shape), describe_shape(numbers.shape)
-            self.fail(f"{self.label} should be {wanted}, but it is {got}.")
-        return numbers
+        if misfit := self._misfit(shape):
+            self.fail(misfit)
+        return np.array(self.value, dtype=float)
 
     def instance_of(self, kind: type, name: str) -> Any:
         """The value, which must be a `kind`. `name` reads like "a DataFrame"."""
@@ -79,3 +74,12 @@ class Result:
 
     def fail(self, message: str) -> NoReturn:
         self._reject(message, "", None)
+
+    def _misfit(self, shape: tuple[int, ...] | None) -> str | None:
+        numbers = as_numbers(self.value)
+        wanted = "numeric" if shape is None else describe_shape(shape)
+        if numbers is None:
+            return f"{self.label} should be {wanted}, but it is {describe(self.value)}."
+        if shape is not None and numbers.shape != shape:
+            return f"{self.label} should be {wanted}, but it is {describe_shape(numbers.shape)}."
+        return None

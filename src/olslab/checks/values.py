@@ -44,9 +44,11 @@ def unchanged(before: object, after: object) -> bool:
     """Whether an argument still equals the copy that was taken before the call."""
     if isinstance(before, pd.DataFrame | pd.Series):
         return bool(before.equals(after))
-    if isinstance(before, np.ndarray | list) and as_numbers(before) is not None:
+    if isinstance(before, np.ndarray):
         return matches(after, before, rtol=0, atol=0)
-    return True
+    if isinstance(before, list | tuple) and isinstance(after, list | tuple):
+        return len(before) == len(after) and all(map(unchanged, before, after))
+    return before == after if isinstance(before, str | int) else True
 
 
 def describe(value: Any) -> str:
