@@ -4,6 +4,7 @@ import bench
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression
 
 from olslab import data
 
@@ -37,6 +38,21 @@ def test_table_of_digits_shows_what_the_prose_says(lesson):
     assert digits.loc["LinearRegression()", ["Pontius", "Wampler1", "Filip"]].max() < 1
     assert digits.loc["LinearRegression()", "Longley"] > 12
     assert digits.loc["LinearRegression(tol=0)"].min() > 4
+
+
+def test_scikit_learn_cuts_off_as_the_prose_says(lesson):
+    def rank(features, y):
+        return LinearRegression().fit(features, y).rank_
+
+    assert LinearRegression().tol == 1e-6
+    assert [model.rank_ for model in lesson["models"].values()] == [1, 2]
+    load_powers = lesson["load_powers"]
+    assert rank(load_powers / load_powers.std(axis=0), lesson["deflection"]) == 2
+    x, y, _ = data.nist("Filip")
+    powers = x[:, None] ** np.arange(1, 11)
+    assert rank(powers, y) == 4
+    assert rank(powers / powers.std(axis=0), y) < 10
+    assert rank((x - x.mean())[:, None] ** np.arange(1, 11), y) == 10
 
 
 @pytest.mark.parametrize(

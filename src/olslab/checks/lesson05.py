@@ -66,6 +66,8 @@ def original_units(answer: Answer) -> None:
         "added to z. What happens to their sign as they cross the equals sign?",
         "division-misplaced": "only part of the right-hand side was divided by the diagonal "
         "entry. Where do the brackets go?",
+        "first-row-skipped": "the last coefficient is right, but the first is still 0. "
+        "Does your loop get as far as row 0?",
         "integer-array": "the fractions have been cut off. If z holds integers, "
         "what type is an array that is copied from it or made like it?",
     }
@@ -74,7 +76,12 @@ def back_substitute(answer: Answer) -> None:
     answer.by_hand("solve", "solve_triangular", "inv", "pinv", "lstsq")
     answer(R=np.array([[2.0, 1], [0, 4]]), z=np.array([7.0, 12])).equals(
         [2, 3],
-        {"diagonal-only": [3.5, 3], "known-terms-added": [5, 3], "division-misplaced": [1, 12]},
+        {
+            "diagonal-only": [3.5, 3],
+            "known-terms-added": [5, 3],
+            "division-misplaced": [1, 12],
+            "first-row-skipped": [0, 3],
+        },
     )
     R = np.array([[1.0, 2, -1], [0, -2, 3], [0, 0, 5]])
     answer(R=R, z=np.array([0.0, 8, 10])).equals([4, -1, 2])
@@ -124,6 +131,8 @@ def qr_fit(answer: Answer) -> None:
         "Which terms should be left out of the sum?",
         "multiplied-by-s": "you multiplied by the singular values. X stretches each direction "
         "by its singular value: what undoes that?",
+        "columns-of-vt": "there is an entry for each row of X, and there should be one for each "
+        "column. Are the directions the rows or the columns of the third array from `svd`?",
         "svd-shapes": "the shapes do not fit together. Did you pass `full_matrices=False`? "
         "Are you taking columns of U, and rows of the third array?",
     }
@@ -143,12 +152,15 @@ def minimum_norm_fit(answer: Answer) -> None:
     )
     answer(X=np.ones((2, 2)), y=np.array([2.0, 6]), cutoff=1e-10).equals([2, 2])
     X = np.array([[1.0, 0, 1], [0, 2, 2]])
-    answer(X=X, y=np.array([3.0, 12]), cutoff=1e-10).equals([0, 3, 3])
+    result = answer(X=X, y=np.array([3.0, 12]), cutoff=1e-10)
+    result.diagnose("columns-of-vt", when=result.numbers().shape == (2,))
+    result.equals([0, 3, 3])
 
 
 def shows_spectrum(plot: Result, ratios: NDArray[np.float64], cutoff: float) -> None:
     """Insist on markers at these heights, a line at the cut-off, a log scale and labels."""
     points = axes.markers(plot.value)
+    plot.require(len(points) > 0, "there are no markers. A line alone does not show the points.")
     plot.require(
         len(points) == len(ratios),
         f"there should be {len(ratios)} markers, one for each singular value, "
@@ -196,6 +208,8 @@ def plot_singular_values(answer: Answer) -> None:
     {
         "scale-not-raised": "the intercept and the slope are right, and the coefficient of x² is "
         "still too large by the scale. If x is divided by d, what is x² divided by?",
+        "one-power-for-all": "the coefficient of x² is right now, but the slope is too small by "
+        "the scale. Was every column divided by the same amount?",
         "left-in-scaled-units": "these are the coefficients for the scaled x. "
         "How do you get back to the original units?",
         "highest-power-first": "your coefficients are in reverse order. Which should come first?",
@@ -208,6 +222,7 @@ def calibration_fit(answer: Answer) -> None:
         [1, 2, 3],
         {
             "scale-not-raised": [1, 2, 12],
+            "one-power-for-all": [1, 0.5, 3],
             "left-in-scaled-units": [1, 8, 48],
             "highest-power-first": [3, 2, 1],
         },

@@ -149,6 +149,8 @@ def standardize(answer: Answer) -> None:
         "Which rows should it be scored on?",
         "order-ignored": "your folds are consecutive rows of the table. "
         "Which argument says how the rows have been shuffled?",
+        "positions-deleted": "some rows were both fitted and scored. `np.delete` removes "
+        "positions, not values: is a row's number the same as its position in `order`?",
         "root-missing-or-doubled": "your errors are the squares, or the square roots, of the right "
         "ones. How many times is a root taken?",
         "folds-averaged": "this is the mean over the folds. How many numbers were asked for?",
@@ -171,6 +173,7 @@ def kfold_rmse(answer: Answer) -> None:
             "folds-swapped": [2.0054136, 3.2074912, 2.9580399],
             "scored-on-training": [1.6338579, 1.3564008, 1.5992699],
             "order-ignored": [2.8569114, 1.6342255, 2.2461077],
+            "positions-deleted": [1.723947, 1.751236, 1.456022],
             "root-missing-or-doubled": expected**2,
             "folds-averaged": expected.mean(),
         },
@@ -252,6 +255,8 @@ def require_curves(result: Result, sizes: ArrayLike, train: ArrayLike, held: Arr
         "What does scikit-learn do to an error to make it a score?",
         "averaged-over-sizes": "you have one average for each fold, and not one for each size. "
         "Which axis of the scores runs over the folds?",
+        "folds-not-averaged": "you have drawn a line for each fold, and none for their mean. "
+        "How do you get one number for each size?",
         "curves-swapped": "the legend calls the training curve validation, and the other way "
         "round. Which array went with which label?",
         "axes-unlabelled": "the curves are right, but an axis has no label. "
@@ -270,6 +275,11 @@ def draw_learning_curve(answer: Answer) -> None:
         "averaged-over-sizes": [[8, 7, 12], [-8, -7, -12]],
     }.items():
         result.diagnose(mistake, when=any(_line_through(result.value, sizes, y) for y in tells))
+    every_fold = all(
+        _line_through(result.value, sizes, y) for y in ([10, 8, 6], [11, 6, 4], [18, 10, 8])
+    )
+    has_mean = _line_through(result.value, sizes, [13, 8, 6]) is not None
+    result.diagnose("folds-not-averaged", when=every_fold and not has_mean)
     require_curves(result, sizes, [2, 3, 4], [13, 8, 6])
 
     sizes = np.array([10, 20, 40, 80])
@@ -289,6 +299,8 @@ def draw_learning_curve(answer: Answer) -> None:
         "Where do the folds come in?",
         "folds-ignored": "this is the score on scikit-learn's default folds. "
         "Did you pass on the folds that you were given?",
+        "default-score-function": "this is what `SelectKBest` gives with its default score, "
+        "which is meant for categories. Did you tell it how to rank the columns?",
         "selection-skipped": "this is the score of a model that uses every column. "
         "Is the selector part of what you cross-validate?",
         "folds-not-averaged": "these are the scores of the separate folds. "
@@ -305,6 +317,7 @@ def leak_free_r2(answer: Answer) -> None:
             "selected-before-split": 0.30008994,
             "scored-on-training": 0.60690263,
             "folds-ignored": -3.36549014,
+            "default-score-function": -1.399677,
             "selection-skipped": -1.32255539,
             "folds-not-averaged": [-0.60382771, -0.95416749, 0.02370273],
         },
@@ -390,6 +403,8 @@ def same_columns(got: Array, expected: ArrayLike) -> bool:
         "Which of its settings decides what happens then?",
         "median-of-text": "text has no median or mean. "
         "Which strategy suits the categorical columns, and is each branch given the right list?",
+        "steps-side-by-side": "the numeric column comes out twice, once filled and once with its "
+        "gaps. A ColumnTransformer's entries work side by side: what runs steps one after another?",
         "gaps-not-filled": "the prepared table still has NaN in it, which least squares cannot "
         "use. Does the numeric branch have a step that fills gaps?",
         "mean-not-median": "the numeric gaps were filled with the mean, which is the imputer's "
@@ -418,7 +433,9 @@ def house_preprocessor(answer: Answer) -> None:
     )
     result = answer(numeric=["area"], categorical=["garage"])
     got = prepared(answer, result, table[:4], table)
-    result.diagnose("gaps-not-filled", when=np.isnan(got).any())
+    has_gaps = np.isnan(got).any()
+    result.diagnose("steps-side-by-side", when=has_gaps and _has_column(got, [1, 3, 3, 9, 3, 10]))
+    result.diagnose("gaps-not-filled", when=has_gaps)
     tells: dict[str, ArrayLike] = {
         "target-leaks": [90, 120, 150, 300, 140, 310],
         "mean-not-median": [-1.132277, -0.452911, 0, 1.585188, 0, 1.924871],
@@ -473,6 +490,8 @@ def predictions(answer: Answer, result: Result, sales: pd.DataFrame, new: pd.Dat
         "Does the second function undo the first?",
         "transforms-swapped": "the target overflowed, as the exponential of a price does. "
         "Which function is applied before fitting, and which afterwards?",
+        "function-as-step": "one step of the pipeline is a function, and not a transformer. "
+        "Did you call `house_preprocessor`, or only name it?",
         "preparation-skipped": "raw text reached a step that needs numbers. "
         "Is your preprocessor the first step of the pipeline?",
     }
@@ -480,6 +499,7 @@ def predictions(answer: Answer, result: Result, sales: pd.DataFrame, new: pd.Dat
 def house_price_model(answer: Answer) -> None:
     answer.on_crash("inverse-missing", ValueError, "func' must also be provided")
     answer.on_crash("transforms-swapped", ValueError, "Input (y )?contains infinity")
+    answer.on_crash("function-as-step", TypeError, "(?s)steps should be transformers.*<function")
     answer.on_crash("preparation-skipped", ValueError, "could not convert string to float")
     sales = pd.DataFrame(
         {

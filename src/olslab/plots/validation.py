@@ -88,7 +88,7 @@ def error_by_size(sizes: Sequence[int], panels: Mapping[str, Array], title: str)
 
 
 def prediction_panels(actual: Array, panels: Mapping[str, Array], title: str) -> None:
-    """Held-out predictions of salary against the truth, in a panel for each procedure."""
+    """Predictions of salary against the truth, in a panel for each set of rows."""
     figure, axes = plt.subplots(1, len(panels), figsize=(9, 4), sharex=True, sharey=True)
     for ax, (heading, predicted), colour in zip(axes, panels.items(), [ORANGE, GREEN], strict=True):
         ends = [actual.min(), actual.max()]
@@ -97,7 +97,7 @@ def prediction_panels(actual: Array, panels: Mapping[str, Array], title: str) ->
         ax.set(title=heading, xlabel="Actual salary ($)")
         ax.xaxis.set_major_formatter(THOUSANDS)
         ax.locator_params(axis="x", nbins=5)
-    axes[0].set_ylabel("Predicted when held out ($)")
+    axes[0].set_ylabel("Predicted salary ($)")
     axes[0].yaxis.set_major_formatter(THOUSANDS)
     axes[0].legend(loc="upper left")
     figure.suptitle(title)
