@@ -108,6 +108,8 @@ def mae(answer: Answer) -> None:
         "column-minus-flat": "your result compares every true value with every prediction, as "
         "happens when a column of shape (n, 1) meets an array of shape (n,). "
         "What shape do your residuals have?",
+        "squared-before-subtracting": "your result is what squaring before you subtract gives. "
+        "What exactly does the power apply to?",
     }
 )
 def mse(answer: Answer) -> None:
@@ -121,6 +123,7 @@ def mse(answer: Answer) -> None:
             "ddof-mixed": 13.5,
             "squared-after-averaging": _any_of(result, 2.56, 7.84),
             "column-minus-flat": 41.2,
+            "squared-before-subtracting": _any_of(result, -37.2, 28.4, -28.4),
         },
     )
     answer(y_true=_SECOND_TRUE, y_pred=_SECOND_PREDICTED).equals(8 / 3)
@@ -132,6 +135,8 @@ def mse(answer: Answer) -> None:
         "one. How many roots does it take to get from squared units back to the target's?",
         "rmse-as-mae": "your result is the mean absolute error. A root taken of each square just "
         "undoes it. Should the root come before the mean, or after it?",
+        "halved-not-rooted": "your result is half the MSE, and not its root. If you wrote the "
+        "root as a power, which does Python do first, the power or the division?",
         "divided-outside-root": "your result is the root of the sum of squares, divided by n "
         "afterwards. Does the division belong inside the root, or outside?",
         "missing-or-wrong-n": _NOT_AVERAGED,
@@ -145,6 +150,7 @@ def rmse(answer: Answer) -> None:
         {
             "root-missing-or-doubled": _any_of(result, 10.8, 1.812825238),
             "rmse-as-mae": 2.8,
+            "halved-not-rooted": 5.4,
             "divided-outside-root": 1.469693846,
             "missing-or-wrong-n": 7.348469228,
         },
@@ -163,6 +169,8 @@ def rmse(answer: Answer) -> None:
         "What should perfect predictions score?",
         "mean-over-sum": "one side of your fraction is a mean and the other is a sum. "
         "Are the model's and the baseline's errors totalled in the same way?",
+        "ddof-mixed": "one side of your fraction is divided by n and the other by n - 1, as the "
+        "`var` of pandas does. Are the model's and the baseline's errors averaged in the same way?",
         "negative-r2-hidden": "these predictions are worse than the mean, and your result hides "
         "the minus sign. What should a model that loses to the baseline score?",
     }
@@ -176,6 +184,7 @@ def r2(answer: Answer) -> None:
             "r2-swapped": 0.2819148936,
             "r2-as-correlation": _any_of(result, 0.6509195817, 0.6372881356, 0.7457627119),
             "unexplained-share": 0.4576271186,
+            "ddof-mixed": _any_of(result, 0.6338983051, 0.4279661017),
             "mean-over-sum": _any_of(result, 0.9084745763, -1.288135593),
         },
     )
@@ -237,6 +246,8 @@ def price_clock(answer: Answer) -> None:
         "being fitted. Which rows should `fit` receive?",
         "seed-ignored": "your result is the one for seed 5, but another seed was passed in. "
         "What decides your split?",
+        "split-not-seeded": "the same arguments give different results from one call to the next. "
+        "What makes a shuffle repeatable?",
     }
 )
 def held_out_r2(answer: Answer) -> None:
@@ -244,7 +255,9 @@ def held_out_r2(answer: Answer) -> None:
     answer.on_crash("targets-as-features", ValueError, r"Expected (a )?2(D array|-dimensional)")
     features = pd.DataFrame({"rooms": [4, 6, 5, 7, 3, 8, 5, 6, 4, 7, 9, 3, 6, 8, 5]})
     y = pd.Series([15, 24, 17, 33, 14, 35, 23, 20, 19, 26, 44, 9, 28, 31, 18])
-    result = answer(features=features, y=y, seed=8)
+    *earlier, result = (answer(features=features, y=y, seed=8) for _ in range(4))
+    scores = [run.numbers(()) for run in (*earlier, result)]
+    result.diagnose("split-not-seeded", when=np.ptp(scores) > 1e-6)
     result.equals(
         0.7499669821,
         {
@@ -265,6 +278,8 @@ def held_out_r2(answer: Answer) -> None:
         "Their order means nothing, so which kind of plot suits them?",
         "diagonal-missing": "the markers are right, but no line runs where the true value equals "
         "the prediction. Which points would perfect predictions fall on?",
+        "diagonal-too-short": "your diagonal has the right direction, but it stops before it "
+        "reaches the markers. Where could its two ends come from?",
         "axis-unlabelled": "the drawing is right, but an axis has no label. "
         "How would a reader tell which is the prediction?",
     }
@@ -284,6 +299,12 @@ def plot_actual_vs_predicted(answer: Answer) -> None:
             "`ax` should hold one marker per row, at (prediction, true value), and no others.",
         )
         result.diagnose("diagonal-missing", when=not axes.has_line(result.value, 0, 1))
+        diagonals = [
+            line
+            for line in axes.strokes(result.value)
+            if np.allclose(line[:, 0], line[:, 1], atol=1e-5)
+        ]
+        result.diagnose("diagonal-too-short", when=np.vstack(diagonals).max() < drawn.min())
         result.diagnose("axis-unlabelled", when=not axes.is_labelled(result.value))
 
 

@@ -34,6 +34,12 @@ _STEP_NOT_AVERAGED = (
     "your step is 5 times too long, and this example has 5 rows. "
     "Is the gradient that you use an average over the rows?"
 )
+_ONE_FEATURE_ONLY = (
+    "it is right with one feature, but with two it ignores the second. "
+    "Does every column of X take part?"
+)
+# What NumPy says when a flat array of the 5 rows meets an element-wise product with X.
+_TABLE_MEETS_ROWS = r"broadcast together with shapes (\(5,\) \(5,2\)|\(5,2\) \(5,\))"
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,9 +68,13 @@ class _Formula:
         "when a column meets a flat array. What shape do your residuals have?",
         "squared-after-summing": "your result is what you get by adding the residuals and then "
         "squaring, which lets them cancel. Which should come first?",
+        "star-for-matmul": "something with the shape of X was combined, entry by entry, with one "
+        "number per row. Which operator turns X and beta into one prediction per row?",
+        "one-feature-only": _ONE_FEATURE_ONLY,
     }
 )
 def cost(answer: Answer) -> None:
+    answer.on_crash("star-for-matmul", ValueError, _TABLE_MEETS_ROWS)
     answer(beta=_LINE_START, **_LINE).equals(
         2.6,
         {
@@ -75,7 +85,7 @@ def cost(answer: Answer) -> None:
             "squared-after-summing": 3.6,
         },
     )
-    answer(beta=_PLANE_START, **_PLANE).equals(17.625)
+    answer(beta=_PLANE_START, **_PLANE).equals(17.625, {"one-feature-only": 17.375})
 
 
 @visible(
@@ -88,11 +98,12 @@ def cost(answer: Answer) -> None:
         "Does your sign match the order of your subtraction?",
         "feature-factor-dropped": "both of your entries equal the intercept's derivative. "
         "What is each residual multiplied by in the slope's?",
-        "star-for-matmul": "your result has an entry for each cell of X, as an element-wise "
-        "product gives. Which operator multiplies and also adds up over the rows?",
+        "star-for-matmul": "your calculation works on each cell of X separately, as an "
+        "element-wise product does. Which operator multiplies and also adds up?",
     }
 )
 def gradient(answer: Answer) -> None:
+    answer.on_crash("star-for-matmul", ValueError, _TABLE_MEETS_ROWS)
     expected = np.array([1.2, 5.2])
     result = answer(beta=_LINE_START, **_LINE)
     result.diagnose("star-for-matmul", when=result.numbers().shape in [(5, 2), (2, 5)])
@@ -120,12 +131,17 @@ def gradient(answer: Answer) -> None:
         "coefficients nudged. Is the earlier nudge still in place?",
         "half-times-delta": "your result is the right one times delta squared. "
         "Python works from left to right: are you dividing by delta, or multiplying by it?",
+        "same-point-twice": "every difference is zero, as if f were given the same point twice. "
+        "Giving an array a second name does not copy it: are your two points separate arrays?",
+        "all-nudged-together": "your result is the one slope that you get by nudging all the "
+        "coefficients together. How many should move for each partial derivative?",
     }
 )
 def numerical_gradient(answer: Answer) -> None:
     f = _Formula("β₀² β₁", lambda b: b[0] ** 2 * b[1])
     result = answer(f=f, beta=np.array([3.0, 2.0]), delta=0.1)
     result.diagnose("one-sided-difference", when=matches(result.value, [11.8, 9.0]))
+    result.diagnose("all-nudged-together", when=matches(result.value, [21.01, 21.01]))
     result.equals(
         [12.0, 9.0],
         {
@@ -133,6 +149,8 @@ def numerical_gradient(answer: Answer) -> None:
             "factor-two": [24.0, 18.0],
             "nudge-not-undone": [12.0, 21.01],
             "half-times-delta": [0.12, 0.09],
+            "same-point-twice": [0.0, 0.0],
+            "all-nudged-together": 21.01,
         },
     )
     f = _Formula("β₀³ + β₁ β₂", lambda b: b[0] ** 3 + b[1] * b[2])
@@ -168,6 +186,8 @@ def simultaneous_step(answer: Answer) -> None:
         "Does each step record a new array, or the same array changed in place?",
         "start-or-end-missing": "your rows are right, but there are only 3 of them for 3 steps. "
         "Are both the start and the end of the last step recorded?",
+        "always-from-start": "your first step is right, and every later row repeats it. "
+        "Where should the second step set off from?",
         "only-final-beta": "you return only the final coefficients. "
         "Where are those of the start and of the earlier steps kept?",
         "not-simultaneous": _NOT_SIMULTANEOUS,
@@ -188,6 +208,7 @@ def gradient_descent(answer: Answer) -> None:
     rows = betas.numbers()
     if rows.shape == path.shape:
         betas.diagnose("history-aliased", when=matches(rows[1:], path[[-1, -1, -1]]))
+        betas.diagnose("always-from-start", when=matches(rows[1:], path[[1, 1, 1]]))
         betas.diagnose("not-simultaneous", when=matches(rows[1], [0.94, 1.7472]))
         betas.diagnose("sign-flipped", when=matches(rows[1], [1.06, 2.26]))
         betas.diagnose("missing-or-wrong-n", when=matches(rows[1], [0.7, 0.7]))
@@ -213,6 +234,7 @@ def gradient_descent(answer: Answer) -> None:
         "begins. At what rate does an overshoot stop shrinking?",
         "diagonal-for-eigenvalues": "you have used the largest entry of the matrix as its "
         "largest curvature. That works only if the matrix is diagonal. What are the curvatures?",
+        "one-feature-only": _ONE_FEATURE_ONLY,
     }
 )
 def stability_limit(answer: Answer) -> None:
@@ -226,7 +248,7 @@ def stability_limit(answer: Answer) -> None:
             "diagonal-for-eigenvalues": 2 / 9.2,
         },
     )
-    answer(X=_PLANE["X"]).equals(0.2795424937)
+    answer(X=_PLANE["X"]).equals(0.2795424937, {"one-feature-only": 0.3402611})
 
 
 @visible(
@@ -237,6 +259,8 @@ def stability_limit(answer: Answer) -> None:
         "first cost was recorded?",
         "log-of-values": "you have drawn the logarithms of the gaps, so the ticks are no longer "
         "costs. Can the axis take the logarithm for you?",
+        "axes-swapped": "your line has the gaps across and the steps up. "
+        "Which does a plotting call take first?",
         "linear-axis": "your line is right, but the vertical axis is linear, so the small gaps "
         "cannot be seen. Which scale was asked for?",
         "axes-unlabelled": "an axis has no label. How would a reader know what it shows?",
@@ -251,6 +275,7 @@ def plot_cost_gap(answer: Answer) -> None:
             for mistake, x, y in [
                 ("least-cost-not-subtracted", steps, gaps + least),
                 ("steps-from-one", steps + 1, gaps),
+                ("axes-swapped", gaps, steps),
                 ("log-of-values", steps, np.log(gaps)),
                 ("log-of-values", steps, np.log10(gaps)),
             ]:
@@ -269,6 +294,11 @@ def plot_cost_gap(answer: Answer) -> None:
         "slope-per-decade": "your slope is 10 times too large. Is it per year, or per decade?",
         "intercept-still-centred": "your slope is right, but your intercept is the salary at "
         "average experience. What does the line give at zero years?",
+        "shift-per-decade": "your slope is right, but your intercept has been moved 10 times too "
+        "far from the salary at average experience. Do the slope and the mean that you multiply "
+        "use the same unit?",
+        "shift-added": "your slope is right, but your intercept has been moved the wrong way from "
+        "the salary at average experience. Is pay at zero years above that, or below it?",
         "slope-intercept-swapped": "your two numbers are right, in the wrong order. "
         "Which was asked for first?",
         "rate-too-large": "your coefficients are enormous, as when a descent diverges. This rate "
@@ -289,6 +319,8 @@ def salary_line_by_descent(answer: Answer) -> None:
         [38511.80976, 698.48064],
         {
             "intercept-still-centred": [49687.5, 698.48064],
+            "shift-per-decade": [-62069.4024, 698.48064],
+            "shift-added": [60863.19024, 698.48064],
             "slope-intercept-swapped": [698.48064, 38511.80976],
         },
     )
