@@ -20,6 +20,8 @@ _DIVISORS = {
     "Residuals run smaller than the noise: which divisor makes up for that?",
     "degrees-of-freedom-off": "your result is what dividing RSS by 4 gives, and this example has "
     "5 rows. How many coefficients were fitted, counting the intercept?",
+    "intercept-counted-twice": "your result is what counting 3 coefficients gives, and this fit "
+    "has 2. Does the number of columns of X already include the intercept?",
 }
 _TAIL_NOT_HALVED = (
     "your interval leaves all of 1 - level in each tail, so it is too narrow. "
@@ -88,6 +90,8 @@ def _finish_qq_plot(
         "Was the column of ones dropped?",
         "star-for-matmul": "two shapes could not be combined entry by entry. "
         "Is there a `*` where a matrix product is meant?",
+        "first-feature-only": "it is right for one feature, but a second is ignored. "
+        "Which formula for the leverages holds for any number of features?",
     }
 )
 def leverage(answer: Answer) -> None:
@@ -108,7 +112,8 @@ def leverage(answer: Answer) -> None:
         },
     )
     answer(X=X_PLANE).equals(
-        [0.49943085, 0.47780307, 0.32754696, 0.39243028, 0.6314741, 0.67131474]
+        [0.49943085, 0.47780307, 0.32754696, 0.39243028, 0.6314741, 0.67131474],
+        {"first-feature-only": [0.4632353, 0.3235294, 0.1764706, 0.1691176, 0.2867647, 0.5808824]},
     )
 
 
@@ -124,9 +129,13 @@ def leverage(answer: Answer) -> None:
 def cooks_distances(answer: Answer) -> None:
     answer.by_hand(*_INFLUENCE)
     expected = np.array([0.9375, 0.6122449, 0.078125, 0.0, 0.0])
-    answer(X=X_LINE, y=Y_LINE).equals(
+    result = answer(X=X_LINE, y=Y_LINE)
+    # The count appears twice in the formula, and may be wrong in both places or in one.
+    result.diagnose("intercept-counted-twice", when=matches(result.value, expected * 4 / 9))
+    result.equals(
         expected,
         {
+            "intercept-counted-twice": expected * 2 / 3,
             "ddof-mixed": expected * 5 / 3,
             "degrees-of-freedom-off": expected * 4 / 3,
             "coefficient-count": 2 * expected,
@@ -145,6 +154,10 @@ def cooks_distances(answer: Answer) -> None:
         "Is a standard error a variance, or a standard deviation?",
         "diagonal-before-inverse": "your result uses one over each diagonal entry of XᵀX. "
         "Is that the same as the diagonal of its inverse?",
+        "variance-outside-root": "your values are too large by a factor of the noise's standard "
+        "deviation. Is it the standard deviation or the variance that stands outside the root?",
+        "divisor-fixed": "it is right for one feature, but with two it still divides RSS by n - 2. "
+        "What does that 2 count?",
         "noise-left-out": "your result is what a noise variance of 1 would give. "
         "Where do the residuals come in?",
         "column-minus-flat": "your result is what an n by n table of residuals gives. "
@@ -161,11 +174,14 @@ def standard_errors(answer: Answer) -> None:
             "degrees-of-freedom-off": expected * np.sqrt(3 / 4),
             "root-missing-or-doubled": expected**2,
             "diagonal-before-inverse": [1.2649111, 0.51639778],
+            "intercept-counted-twice": expected * np.sqrt(3 / 2),
+            "variance-outside-root": expected * np.sqrt(8),
             "noise-left-out": expected / np.sqrt(8),
             "column-minus-flat": [10.198039, 4.163332],
         },
     )
-    answer(X=X_PLANE, y=Y_PLANE).equals([1.7408627, 0.25897352, 0.47752359])
+    expected = np.array([1.7408627, 0.25897352, 0.47752359])
+    answer(X=X_PLANE, y=Y_PLANE).equals(expected, {"divisor-fixed": expected * np.sqrt(3 / 4)})
 
 
 @visible(
@@ -232,6 +248,10 @@ def two_sided_p_values(answer: Answer) -> None:
         "tail-not-halved": _TAIL_NOT_HALVED,
         "spreads-added": "your margin adds two standard deviations, so it is too wide. "
         "For independent quantities, what is it that adds?",
+        "variance-squared": "your margin is what squaring the noise variance gives. "
+        "Is `model.scale` a standard deviation, or a variance already?",
+        "level-ignored": "this is the 95% interval, and a level of 0.9 was asked for. "
+        "Where does `level` enter your multiplier?",
         "fit-uncertainty-dropped": "your interval allows for the noise alone, and is no wider far "
         "from the data. Is the fitted line itself known exactly?",
         "normal-for-t": "your multiplier is a normal quantile, so the interval is too narrow. "
@@ -250,6 +270,8 @@ def prediction_interval(answer: Answer) -> None:
             "mean-for-single": [2.0232046, 3.844039, 4.0625551],
             "tail-not-halved": [-0.074365286, 3.1406277, 6.0897074],
             "spreads-added": [-4.6331124, -2.8122779, -2.5937618],
+            "variance-squared": [-14.06079, -10.52015, -6.773382],
+            "level-ignored": [-4.860449, -2.385866, -2.31438],
             "fit-uncertainty-dropped": [-1.656317, 2.343683, 8.343683],
             "normal-for-t": [-0.096392563, 3.1151928, 6.0510288],
         },

@@ -23,6 +23,8 @@ _TWO_FEATURES = {
         "sum of the squared residuals, or their mean?",
         "alpha-squared": "your penalty is the square of alpha. If it enters as extra rows of X, "
         "what does least squares do to those rows?",
+        "alpha-ignored": "this is the fit for a penalty of 1, and alpha is 2. "
+        "Where does alpha enter your equations?",
         "intercept-not-shifted": "the slope is right, but the intercept is the mean of y. "
         "That suits centred features: what is it for the features as they were given?",
     }
@@ -36,6 +38,7 @@ def ridge_fit(answer: Answer) -> None:
             "alpha-everywhere": [-4, 8.125],
             "penalty-times-n": [13, 1],
             "alpha-squared": [37 / 3, 4 / 3],
+            "alpha-ignored": [29 / 3, 8 / 3],
             "intercept-not-shifted": [15, 2],
         },
     )
@@ -48,13 +51,24 @@ def ridge_fit(answer: Answer) -> None:
         "What must be done to each column first?",
         "s-not-squared": "your shares are s / (s + alpha). Is alpha added to the singular values, "
         "or to something made from them?",
+        "one-mean-for-all": "your result is what subtracting one mean from the whole table gives. "
+        "Does each column then average zero?",
+        "also-scaled": "your result is what standardised columns give. "
+        "Were they to be scaled as well as centred?",
         "intercept-counted": "your result is exactly 1 too large. Is the intercept a slope?",
     }
 )
 def effective_slopes(answer: Answer) -> None:
     features = np.array([[3.0, 5], [-1, 5], [1, 6], [1, 4]])
     answer(features=features, alpha=8.0).equals(
-        0.7, {"not-centred": 1.422222, "s-not-squared": 0.4114250, "intercept-counted": 1.7}
+        0.7,
+        {
+            "not-centred": 1.422222,
+            "s-not-squared": 0.4114250,
+            "intercept-counted": 1.7,
+            "one-mean-for-all": 1.194444,
+            "also-scaled": 2 / 3,
+        },
     )
     answer(features=np.array([[1.0, 1], [2, 2], [3, 3]]), alpha=12.0).equals(0.25)
 
@@ -112,6 +126,8 @@ def soft_threshold(answer: Answer) -> None:
         "if the column's mean square is 1. What is it to be divided by?",
         "missing-or-wrong-n": "your penalty is n times too weak. "
         "Is alpha compared with a sum over the rows, or with a mean?",
+        "integer-array": "the coefficients are stored as integers, so their fractions are lost. "
+        "What type of array did you start from?",
         "full-residual": "one sweep is right, but the second goes astray. "
         "Does the residual for column j leave out that column's own contribution?",
     }
@@ -119,7 +135,10 @@ def soft_threshold(answer: Answer) -> None:
 def lasso_fit(answer: Answer) -> None:
     answer.by_hand("Lasso", "LassoCV", "LassoLars", "lasso_path", "ElasticNet", "enet_path")
     X, y = np.array([[1.0, 1], [1, 3]]), np.array([4.0, 12])
-    answer(X=X, y=y, alpha=1.0, n_sweeps=1).equals(
+    result = answer(X=X, y=y, alpha=1.0, n_sweeps=1)
+    is_integer = isinstance(result.value, np.ndarray) and result.value.dtype.kind == "i"
+    result.diagnose("integer-array", when=is_integer and matches(result.value, [8, 0]))
+    result.equals(
         [8, 0.6],
         {
             "intercept-penalised": [7, 1],
@@ -141,6 +160,8 @@ def shows_paths(plot: Result, alphas: NDArray[np.float64], paths: NDArray[np.flo
 
     plot.diagnose("intercept-drawn", when=drawn(alphas, paths[0]))
     plot.diagnose("against-position", when=drawn(np.arange(len(alphas), dtype=float), paths[1]))
+    logs = np.log10(alphas), np.log(alphas)
+    plot.diagnose("logs-plotted", when=any(drawn(across, paths[1]) for across in logs))
     for j, path in enumerate(paths[1:], start=1):
         heights = ", ".join(f"{height:.4g}" for height in path)
         plot.require(
@@ -158,6 +179,8 @@ def shows_paths(plot: Result, alphas: NDArray[np.float64], paths: NDArray[np.flo
         "Which entries of beta are slopes?",
         "against-position": "your lines run over 0, 1, 2 and so on, not over the penalties. "
         "What did you give as the horizontal values?",
+        "logs-plotted": "your lines run over the logarithms of the penalties, so the ticks do not "
+        "show the penalties themselves. Can the axis take the logarithm for you?",
         "paths-transposed": "a line needs one height for each penalty. "
         "Does your array have a row for each penalty, or a row for each slope?",
         "linear-axis": "the horizontal axis is linear, so the small penalties are crushed "
@@ -209,6 +232,8 @@ def cautious_alpha(answer: Answer) -> None:
         "negated-score": "your errors are negative. What sign does scikit-learn give its scores?",
         "scored-by-r2": "these are R² scores, or their negatives, and not RMSEs. "
         "Did you tell the search how to score?",
+        "folds-ignored": "these errors come from five folds, and `folds` has two. "
+        "Is it passed on to the cross-validation?",
         "never-scaled": "these are the errors of a lasso on the raw features. "
         "Where are they standardised?",
         "scaled-before-split": "these errors come from scaling all the rows before the folds were "
@@ -236,6 +261,7 @@ def tune_lasso(answer: Answer) -> None:
         {
             "negated-score": -errors,
             "scored-by-r2": r2_scores,
+            "folds-ignored": [1.0323, 4.3930],
             "never-scaled": [1.2326, 7.3256],
             "scaled-before-split": [5.0245, 13.0814],
         },
