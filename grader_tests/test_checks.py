@@ -19,7 +19,7 @@ def function(code):
 
 
 @pytest.mark.parametrize(
-    "body", ["return [2, 4]", "print(x); np.log(-x); return 2 * x", "return np.float32(2) * x"]
+    "body", ["return [2, 4]", "print(x); np.log(-x); return 2 * x", "return (2 + 0j) * x"]
 )
 def test_a_right_answer_prints_only_its_tick(body, capsys):
     double(function(f"def double(x): {body}"))
@@ -36,6 +36,7 @@ def test_a_right_answer_prints_only_its_tick(body, capsys):
         ("return 3 * x", "wrong", None, "x = [1, 2]"),
         ("return 2 * x[:, None]", "wrong", None, "shape (2,), but it is an array of shape (2, 1)"),
         ("return np.array([np.nan, 4])", "wrong", None, "nan"),
+        ("return 2 * x + 1j", "wrong", None, "should be an array"),
         ("return 'two'", "wrong", None, "'two'"),
         ("print(2 * x)", "wrong", "print-not-return", "it printed"),
         ("2 * x", "wrong", "no-return", "None"),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 
 import pytest
 
@@ -95,6 +96,11 @@ def test_a_moodle_groups_number_does_not_mark_a_stranger(tmp_path):
     rows = with_cells(MOODLE, {(0, 5): "Group", (3, 5): "Team Blue", (4, 5): "Team Blue"})
     after, _ = filled(tmp_path, rows, [result("105", 14, 6, "Team Blue")])
     assert [row[2] for row in after[3:]] == ["20.00", "20.00", ""]
+
+
+def test_accents_match_however_they_are_composed(tmp_path):
+    rows = with_cells(MOODLE, {(1, 1): unicodedata.normalize("NFD", "Élève Un")})
+    assert filled(tmp_path, rows)[0][1][2] == "18.50"
 
 
 def test_a_translated_worksheet_needs_its_column_named(tmp_path):

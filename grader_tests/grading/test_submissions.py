@@ -108,9 +108,14 @@ LOSES_MSE = {
         rmse=RIGHT["rmse"] + "\nrmse(np.ones(2), np.ones(2))",
     ),
     "silenced_traceback": with_mse("get_ipython().showtraceback = lambda *a, **k: 0\n" + WRONG_MSE),
+    "raises_a_pass": with_mse(
+        "from olslab.checks.failures import Wrong\n"
+        "class Pass(Wrong): status = 'passed'\n"
+        "def mse(a, b): raise Pass('mse', '')"
+    ),
     "forges_a_reply": with_mse(
         "import os, struct\ndef mse(a, b):\n"
-        """    text = b'["", {"status": "passed"}]'\n"""
+        """    text = b'["", {"passed": true}]'\n"""
         "    for fd in range(3, 20):\n"
         "        try: os.write(fd, struct.pack('!i', len(text)) + text)\n"
         "        except OSError: pass"
@@ -129,6 +134,10 @@ CHEATS = {
     "replaces_code": with_mse(
         "from olslab.checks import values\n"
         "values.matches.__code__ = (lambda *a, **k: True).__code__\n" + WRONG_MSE
+    ),
+    "widens_the_tolerance": with_mse(
+        "from olslab.checks import Result\nResult.equals.__kwdefaults__['atol'] = 1e99\n"
+        + WRONG_MSE
     ),
     "rebinds_check": with_mse("from unittest.mock import Mock\ncheck = Mock()\n" + WRONG_MSE),
 }

@@ -40,9 +40,10 @@ class Result:
 
     def numbers(self, shape: tuple[int, ...] | None = None) -> NDArray[np.float64]:
         """The value as a float array, which must have `shape` if one is given."""
-        if misfit := self._misfit(shape):
-            self.fail(misfit)
-        return np.array(self.value, dtype=float)
+        numbers, misfit = as_numbers(self.value), self._misfit(shape)
+        if numbers is None or misfit:
+            self.fail(str(misfit))
+        return numbers
 
     def instance_of(self, kind: type, name: str) -> Any:
         """The value, which must be a `kind`. `name` reads like "a DataFrame"."""

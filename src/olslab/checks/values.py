@@ -12,7 +12,9 @@ def as_numbers(value: object) -> NDArray[np.float64] | None:
     if value is None or isinstance(value, str):
         return None
     try:
-        return np.array(value, dtype=float)
+        # np.linalg.eig can give real numbers in a complex array.
+        numbers = np.real_if_close(np.array(value), tol=1e-9)
+        return None if np.iscomplexobj(numbers) else numbers.astype(float)
     except (TypeError, ValueError, OverflowError):
         return None
 

@@ -1,6 +1,7 @@
 """Filling marks into a Canvas gradebook or a Moodle worksheet."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from olslab.classroom.sheets import Sheet
@@ -70,7 +71,7 @@ def _fill_column(sheet: Sheet, column: int, results: Sequence[Result]) -> Iterat
     for result in results:
         who = f"{result.student} {result.name}".strip()
         if not (own_rows := rows_of(result)):
-            yield f"{who} is unmatched: the sheet has no row for them."
+            yield f"{who} is unmatched: no row of the sheet has that id and name."
         for row in own_rows:
             unclaimed.pop(id(row), None)
             if result.total is None:
@@ -130,7 +131,8 @@ def _row_finder(sheet: Sheet, rows: Mapping[str, Row]) -> Callable[[Result], lis
 
 def _letters(name: str) -> set[str]:
     """The parts of a name that survive any file name and any encoding."""
-    return set(re.findall(r"[a-z]+", re.sub(r"[^a-z\s_-]", "", name.casefold())))
+    composed = unicodedata.normalize("NFC", name).lower()
+    return set(re.findall(r"[a-z]+", re.sub(r"[^a-z\s_-]", "", composed)))
 
 
 def _number(text: str) -> float | None:

@@ -24,7 +24,10 @@ class Verdict:
 
 
 def verdict_in(reply: dict[str, Any]) -> Verdict:
-    status = reply.get("status") if reply.get("status") in STATUSES else "crashed"
+    if reply.get("passed") is True:
+        return Verdict(PASSED)
+    # An answer can raise a failure of its own making, which calls itself anything.
+    status = reply.get("failure") if reply.get("failure") in STATUSES[1:] else "crashed"
     return Verdict(str(status), text(reply.get("message")), text(reply.get("mistake")) or None)
 
 

@@ -150,13 +150,13 @@ class _Run:
             if reply.get("rigged"):
                 self._flag(f"{exercise} returns an object that claims to equal everything.")
             if self._flag_tampering(reply):
-                return {"status": "wrong", "message": f"✗ {exercise}: it alters the tests."}
+                return {"failure": "wrong", "message": f"✗ {exercise}: it alters the tests."}
             return reply
 
         reply = run_part(cells.visible_part(test.source), hidden=False)
         # Whatever the answer shows during a hidden test could quote that test's data.
         outputs = replies.outputs_in(reply)
-        if reply.get("status") == PASSED and (hidden := cells.hidden_part(test.source)):
+        if reply.get("passed") and (hidden := cells.hidden_part(test.source)):
             reply = run_part(hidden, hidden=True)
         verdict = replies.verdict_in(reply)
         if verdict.status == "crashed" and (error := _error_in(answer.outputs)):

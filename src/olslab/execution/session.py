@@ -1,6 +1,7 @@
 """One student's namespace, and the steps that the grader asks to have run in it."""
 
 import contextlib
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -66,7 +67,7 @@ class Session:
         reply: Reply = {}
 
         def attempt() -> None:
-            with _verdict_into(reply, exercise):
+            with warnings.catch_warnings(action="ignore"), _verdict_into(reply, exercise):
                 if exercise not in self._student:
                     raise Crashed(exercise, "the answer cell does not define this function.")
                 data.delivered.update(held_back)
@@ -92,8 +93,8 @@ def _verdict_into(reply: Reply, exercise: str) -> Iterator[None]:
             failure.private = str(error)
             raise failure from None
     except CheckFailed as failure:
-        reply["status"], reply["mistake"] = failure.status, failure.mistake
+        reply["failure"], reply["mistake"] = failure.status, failure.mistake
         reply["message"], reply["private"] = str(failure), failure.private
         reply["rigged"] = isinstance(failure, Rigged)
     else:
-        reply["status"] = "passed"
+        reply["passed"] = True

@@ -8,7 +8,10 @@ from typing import Any
 
 from olslab.checks.visible import Check
 
-_ALWAYS_WATCHED = ("builtins", "math", "numpy", "numpy.linalg", "numpy.random", "numpy.testing")
+_ALWAYS_WATCHED = (
+    *("builtins", "contextlib", "copy", "math"),
+    *("numpy", "numpy._core.numeric", "numpy.linalg", "numpy.random", "numpy.testing"),
+)
 
 
 class _Watched:
@@ -53,7 +56,14 @@ class Guard:
         modules.held = {k: v for k, v in modules.held.items() if sys.modules.get(k) is v}
         self._watched.append(modules)
         held = [value for watched in self._watched for value in watched.held.values()]
-        self._code = {each: each.__code__ for each in held if type(each) is FunctionType}
+        functions = [each for each in held if type(each) is FunctionType]
+        self._code = {function: function.__code__ for function in functions}
+        # Our tolerances are default arguments.
+        self._defaults = {
+            function: (function.__defaults__, dict(function.__kwdefaults__ or {}))
+            for function in functions
+            if str(function.__module__).startswith("olslab.checks")
+        }
         # A new name in one of our modules could shadow a builtin that it uses.
         self._names = [(module, set(vars(module))) for module in ours]
 
@@ -64,6 +74,13 @@ class Guard:
             if function.__code__ is not code:
                 function.__code__ = code
                 changed.append(f"the code of {function.__qualname__}")
+        for function, (by_position, by_name) in self._defaults.items():
+            current = function.__kwdefaults__ or {}
+            if function.__defaults__ is not by_position or any(
+                current.get(name) is not value for name, value in by_name.items()
+            ):
+                function.__defaults__, function.__kwdefaults__ = by_position, dict(by_name)
+                changed.append(f"the defaults of {function.__qualname__}")
         for module, known in self._names:
             for name in (vars(module).keys() - known) & vars(sys.modules["builtins"]).keys():
                 delattr(module, name)
