@@ -180,6 +180,19 @@ def test_gains_quoted_in_the_model_defence(without, gain, standard_error):
     assert [gains.mean(), gains.sem()] == pytest.approx([gain, standard_error], abs=0.006)
 
 
+def test_model_may_take_its_column_names_from_the_lessons_table():
+    namespace = {"features": FEATURES, "model": model, "OLS": OLS}
+    exec("def price_model(): return model(OLS, list(features.select_dtypes('number')))", namespace)
+    check.price_model__silver(namespace["price_model"])
+
+
+@pytest.mark.parametrize(("limit", "warned"), [(7.4, True), (8.0, False)])
+def test_rehearsal_warns_of_a_close_call(limit, warned, monkeypatch, capsys):
+    monkeypatch.setitem(check.LIMITS, "gold", limit)
+    check.price_model__gold(solution)
+    assert ("A close call" in capsys.readouterr().out) == warned
+
+
 def test_damage_reaches_every_column():
     features = check.rehearsal()[1].drop(columns="price")
     damaged = check.damaged(features, seed=0)

@@ -49,6 +49,8 @@ def plan_descent(answer: Answer) -> None:
         "is under tol. Has the root been taken?",
         "watches-the-cost": "you stop where the cost first falls by less than tol, while the "
         "gradient is still long. Which of the two rules was asked for?",
+        "missing-or-wrong-n": "your path is that of a gradient 5 times too long, and this example "
+        "has 5 rows. Is your gradient a sum over the rows, or an average?",
         "cap-ignored": "you run on until the gradient is short, past max_steps. "
         "What is the second reason to stop?",
     }
@@ -63,6 +65,7 @@ def descend_until_level(answer: Answer) -> None:
             "stops-one-late": [0.916933578, 1.471194339],
             "squared-length": [0.90583414, 1.50182184],
             "watches-the-cost": [0.9142, 1.6068],
+            "missing-or-wrong-n": [2.56467e7, 9.458064e7],
         },
     )
     n_steps.diagnose("count-off-by-one", when=matches(n_steps.value, 4))
@@ -176,6 +179,8 @@ def decaying_rates(answer: Answer) -> None:
         "rows-not-epochs": "your horizontal axis counts rows read. How many rows make an epoch?",
         "ratio-inverted": "on your plot a small batch does more work per step than the whole "
         "table. Is your fraction the right way up?",
+        "logs-plotted": "you plot the logarithms of the gaps, so a reader cannot read a gap off "
+        "the axis. Can you leave the numbers alone, and change the scale of the axis?",
         "linear-axis": "your line is right, but the vertical axis is linear, so the small gaps "
         "cannot be seen. Which scale was asked for?",
         "axes-unlabelled": "an axis has no label. How would a reader know what it shows?",
@@ -195,6 +200,9 @@ def plot_gap_by_epoch(answer: Answer) -> None:
                 ("ratio-inverted", steps / epochs[1]),
             ]:
                 plot.diagnose(mistake, when=any(axes.same_points(line, x, gaps) for line in lines))
+            for logs in (np.log(gaps), np.log10(gaps)):
+                logged = any(axes.same_points(line, epochs, logs) for line in lines)
+                plot.diagnose("logs-plotted", when=logged)
             plot.fail(f"no line on `ax` shows the gaps (vertical) at the epochs {epochs}.")
         plot.diagnose("linear-axis", when=plot.value.get_yscale() == "linear")
         plot.diagnose("axes-unlabelled", when=not axes.is_labelled(plot.value))

@@ -1,8 +1,6 @@
 """Visible checks for lesson 10, and the rules by which its pipeline is fitted and scored."""
 
-import dis
 from collections.abc import Callable
-from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -15,7 +13,6 @@ from sklearn.pipeline import Pipeline
 
 from olslab import data
 from olslab.checks import Answer, Result, axes, visible
-from olslab.checks.failures import Wrong
 from olslab.checks.values import matches
 
 Floats = NDArray[np.float64]
@@ -27,9 +24,9 @@ MESSY_LIMIT = 18.0
 MESSY_RISE = 5.0
 # Models score about this much worse on the students' own sales, so the rehearsal allows for it.
 ALLOWANCE = 0.5
+# A model nearer than this to a limit in the rehearsal may well miss it on the held-back sales.
+CLOSE_CALL = 0.4
 
-# The grader skips teaching cells, so a model that reads these works only in the notebook.
-_TEACHING_NAMES = {"sales", "features", "prices", "folds", "line", "three", "capped_errors"}
 _SEARCHES = (GridSearchCV, RandomizedSearchCV)
 _WRAPPERS = (Pipeline, TransformedTargetRegressor, *_SEARCHES)
 
@@ -157,6 +154,8 @@ def paired_gain(answer: Answer) -> None:
         "What should it count as?",
         "gap-hidden": "a house with no recorded living area gets a total of just its basement, "
         "which no imputer would know to mend. Which of the two gaps may count as 0?",
+        "unknown-age-as-zero": "a house with no recorded year of building comes out as brand new. "
+        "What does your floor at 0 do to a NaN?",
     }
 )
 def add_house_features(answer: Answer) -> None:
@@ -187,7 +186,7 @@ def add_house_features(answer: Answer) -> None:
         index=[6, 2],
     )
     age, total = _new_columns(answer(features=features), features)
-    age.equals([NAN, 108])
+    age.equals([NAN, 108], {"unknown-age-as-zero": [0, 108]})
     total.equals([1200, 1400])
 
 
@@ -202,10 +201,16 @@ def _new_columns(result: Result, features: pd.DataFrame) -> list[Result]:
 _PIPELINE_MISTAKES = {
     "already-fitted": "the model, or a step in it, has been fitted already. "
     "The test supplies the rows. Does your function call `fit`, or reuse a fitted object?",
-    "reads-lesson-variable": "it reads a variable from one of the lesson's cells, which are not "
-    "run when you are graded. Can you make what it needs inside your function?",
     "not-linear": "it holds a predictive model that is not from sklearn.linear_model. "
     "Could a transformed column give a linear model the same flexibility?",
+    "not-clonable": "the test copies your model from its settings, and one of your classes cannot "
+    "be copied. Does its `__init__` store each argument unchanged, under the same name?",
+    "looks-unfitted": "scikit-learn takes a step to be fitted only if it has an attribute whose "
+    "name ends in an underscore. Does the `fit` of each class that you wrote set one?",
+    "rows-dropped": "a step returns fewer rows than it was given, so the rows no longer match the "
+    "prices. Can you repair the cells and keep the rows?",
+    "encoder-refit": "the new rows came out with other columns than the training rows did. "
+    "Does a step, such as `pd.get_dummies`, choose its columns afresh for each table?",
     "target-as-feature": "a step asks for the column `price`, which is not among the features. "
     "Did you list the columns of the whole table?",
     "text-not-encoded": "text has reached a step that needs numbers. "
@@ -221,6 +226,10 @@ _PIPELINE_MISTAKES = {
 }
 _CRASHES = [
     ("target-as-feature", r"not (in|columns? of).*'price'|'price'.*not in|^'price'$"),
+    ("not-clonable", r"Cannot clone object"),
+    ("looks-unfitted", r"This Pipeline instance is not fitted yet"),
+    ("rows-dropped", r"inconsistent numbers of samples"),
+    ("encoder-refit", r"feature names should match those that were passed during fit"),
     ("text-not-encoded", r"could not convert string to float"),
     ("unseen-category", r"Found unknown categories"),
     ("gap-not-filled", r"Input X contains NaN"),
@@ -281,12 +290,8 @@ def assess_damaged(answer: Answer, train: pd.DataFrame, test: pd.DataFrame, seed
 def _fitted(answer: Answer, train: pd.DataFrame) -> tuple[Result, Callable[[pd.DataFrame], Floats]]:
     for mistake, pattern in _CRASHES:
         answer.on_crash(mistake, Exception, pattern)
-    code = getattr(answer.function, "__code__", None)
-    if code and (names := sorted(_globals_read(code) & _TEACHING_NAMES)):
-        mistake = "reads-lesson-variable"
-        raise Wrong(answer.name, _PIPELINE_MISTAKES[mistake], f"it reads `{names[0]}`", mistake)
     result = answer()
-    _require_unfitted_and_linear(result)
+    _require_unfitted_and_linear(answer, result)
     with answer.running("while your model was being fitted"):
         model = clone(result.value).fit(train.drop(columns="price"), train["price"].copy())
     # A search can swap its last step, so look at the model that will really predict.
@@ -303,17 +308,15 @@ def _fitted(answer: Answer, train: pd.DataFrame) -> tuple[Result, Callable[[pd.D
     return result, predict
 
 
-def _globals_read(code: CodeType) -> set[str]:
-    names = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return names.union(*map(_globals_read, inner))
-
-
-def _require_unfitted_and_linear(result: Result) -> None:
+def _require_unfitted_and_linear(answer: Answer, result: Result) -> None:
     model = result.instance_of(BaseEstimator, "a scikit-learn estimator, such as a Pipeline")
-    parts = [model, *model.get_params(deep=True).values()]
-    for part in (part for part in parts if isinstance(part, BaseEstimator)):
-        learnt = [name for name in vars(part) if name.endswith("_") and not name.startswith("_")]
+    with answer.running("while your model was being copied"):
+        parts = [model, *model.get_params(deep=True).values()]
+        copies = [(part, clone(part)) for part in parts if isinstance(part, BaseEstimator)]
+    for part, fresh in copies:
+        # A learner's class may set `medians_ = None` in __init__, and then a fresh copy has it too.
+        gained = vars(part).keys() - vars(fresh).keys()
+        learnt = [name for name in gained if name.endswith("_") and not name.startswith("_")]
         result.diagnose("already-fitted", when=learnt)
         allowed = type(part) in _WRAPPERS or _is_linear(part)
         result.diagnose("not-linear", when=hasattr(part, "predict") and not allowed)
@@ -329,7 +332,11 @@ def _last_step(model: Any) -> Any:
 
 
 def _is_linear(model: object) -> bool:
-    return type(model).__module__.startswith("sklearn.linear_model.")
+    """Whether it is from sklearn.linear_model, or a subclass that keeps its parent's `predict`."""
+    for kind in type(model).__mro__:
+        if kind.__module__.startswith("sklearn.") or "predict" in vars(kind):
+            return kind.__module__.startswith("sklearn.linear_model.")
+    return False
 
 
 def _rehearse(answer: Answer, tier: str) -> float:
@@ -338,7 +345,11 @@ def _rehearse(answer: Answer, tier: str) -> float:
     test = test.copy()
     test.loc[test.index[0], test.select_dtypes(exclude="number").columns] = "Unheard of"
     test.loc[test.index[0], "MS.SubClass"] = 55
-    return assess(answer, train, test, LIMITS[tier] + ALLOWANCE)
+    limit = LIMITS[tier] + ALLOWANCE
+    error = assess(answer, train, test, limit)
+    if error > limit - CLOSE_CALL:
+        print(f"A close call: {error:.2f} against {limit}. It may miss on the held-back sales.")
+    return error
 
 
 @visible(_PIPELINE_MISTAKES)
@@ -375,6 +386,8 @@ def price_model__messy_rows(answer: Answer) -> None:
         "Should a house that sold for more than predicted lie above 1, or below?",
         "against-actual": "your horizontal axis holds the real prices, and then even a good model "
         "shows a trend. Which of the two is known before a sale?",
+        "points-joined": "your points are in the right places, but are drawn as a line with no "
+        "markers. Does one sale lead on to the next?",
         "no-reference-line": "the points are right, but there is no horizontal line at 1. "
         "Where would a perfect prediction lie?",
         "axes-unlabelled": "an axis has no label. Could a reader tell what each one shows?",
@@ -391,6 +404,8 @@ def plot_price_ratios(answer: Answer) -> None:
         inverted = axes.same_points(points, predicted, np.reciprocal(ratios))
         plot.diagnose("ratio-inverted", when=inverted)
         plot.diagnose("against-actual", when=axes.same_points(points, prices, ratios))
+        joined = any(axes.same_points(line, predicted, ratios) for line in axes.strokes(plot.value))
+        plot.diagnose("points-joined", when=joined and not len(points))
         plot.require(
             axes.same_points(points, predicted, ratios),
             f"it should have one marker for each sale, at x = {predicted} and y = {ratios}.",
@@ -409,6 +424,8 @@ def plot_price_ratios(answer: Answer) -> None:
         "may belong to different houses. Which comes first, the ratio or the median?",
         "ratio-inverted": "your ratios are prediction over price. "
         "Should a house that sold for more than predicted have a ratio above 1, or below?",
+        "aligned-by-index": "it works when `groups` is indexed 0, 1, 2 and so on, but here labels "
+        "have met the wrong ratios, or none. How does pandas pair up two Series?",
         "not-sorted": "the groups are not in the order asked for. "
         "Which should a reader meet first?",
     }
@@ -426,7 +443,8 @@ def ratio_by_group(answer: Answer) -> None:
         prices=np.array([100.0, 130.0, 180.0, 280.0]),
         predicted=np.array([200.0, 100.0, 150.0, 400.0]),
     )
-    _grouped(result, {"x": (3, 0.7), "y": (1, 1.3)}, {"ratio-of-medians": [0.9, 1.3]})
+    tells = {"ratio-of-medians": [0.9, 1.3], "aligned-by-index": [1.2, NAN]}
+    _grouped(result, {"x": (3, 0.7), "y": (1, 1.3)}, tells)
 
 
 def _grouped(result: Result, rows: dict[str, tuple[int, float]], tells: dict[str, Any]) -> None:
