@@ -78,14 +78,15 @@ def run_all(page, notebook):
 
 def show_cell(page, text):
     """Scroll to the first cell whose source has this text: JupyterLab draws only those in view."""
-    page.evaluate(
+    panel = page.evaluate(
         """async text => {
             const notebook = jupyterapp.shell.currentWidget.content;
             const index = notebook.widgets.findIndex(
                 cell => cell.model.sharedModel.getSource().includes(text));
             notebook.activeCellIndex = index;
             await notebook.scrollToItem(index, "start");
+            return notebook.parent.id;
         }""",
         text,
     )
-    return page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell.jp-mod-active")
+    return page.locator(f"#{panel} .jp-Cell.jp-mod-active")

@@ -188,10 +188,11 @@ class _Run:
         return bool(names(cell.source).read & (self.answers.keys() - {name}))
 
     def _seconds(self, exercise: str) -> float:
+        """With no exercise, the limit for the other cells, which may try out any answer."""
         is_slow = any(
             cells.has_tag(test, cells.SLOW_TAG)
             for test in self.tests
-            if cells.exercise_of(cells.grade_id(test)) == exercise
+            if exercise in ("", cells.exercise_of(cells.grade_id(test)))
         )
         return limits.SLOW_CELL_SECONDS if is_slow else limits.CELL_SECONDS
 
