@@ -1,7 +1,7 @@
 import zipfile
 
 import pytest
-from courses import LESSON, WRONG_MSE, Notebook, olslab, results
+from courses import LESSON, WRONG_MSE, Notebook, lost, olslab, results
 
 from olslab.classroom import downloads
 from olslab.classroom.collect import collect
@@ -19,14 +19,14 @@ def zipped(path, files):
 
 
 def collected(course):
-    files = course.root.glob(f"submitted/*/{LESSON}/*.ipynb")
+    files = course.root.glob(f"submitted/*/{LESSON}/{LESSON}.ipynb")
     return {file.parent.parent.name: file.read_bytes() for file in files}
 
 
 @pytest.mark.parametrize("is_unpacked", [False, True])
 def test_every_file_of_a_canvas_download_is_accounted_for(course, tmp_path, is_unpacked):
     fates = {
-        f"twin_101_9001_{LESSON}.ipynb": (WRONG, "a later upload"),
+        f"twin_101_9001_{LESSON}.ipynb": (WRONG, "one of 2 notebooks"),
         f"twin_101_9002_{LESSON}-1.ipynb": (SOLVED, "-> 101"),
         f"twin_LATE_102_9003_{LESSON}.ipynb": (WRONG, "-> 102 (late)"),
         "élève_trois_103_9004_mine (1).ipynb": (SOLVED, "-> 103"),
@@ -67,6 +67,18 @@ def test_an_older_canvas_upload_does_not_replace_a_newer(course, tmp_path):
     for upload, content in ((9002, SOLVED), (9001, WRONG)):
         collect(course, LESSON, zipped(tmp_path / "d.zip", {f"a_101_{upload}_x.ipynb": content}))
     assert collected(course) == {"101": SOLVED}
+
+
+def test_a_later_blank_upload_does_not_displace_work_and_lateness_can_be_withdrawn(
+    course, tmp_path
+):
+    for late in ("_LATE", ""):
+        files = {f"a{late}_101_9001_x.ipynb": SOLVED}
+        files[f"a{late}_101_9002_x-Copy1.ipynb"] = Notebook.blank().to_bytes()
+        collect(course, LESSON, zipped(tmp_path / "d.zip", files))
+        olslab(course, "grade")
+        result = results(course)["101"]
+        assert (lost(result), result.is_late) == (set(), bool(late))
 
 
 def test_a_plain_folder_keeps_timestamps_and_ignores_links(course, tmp_path):

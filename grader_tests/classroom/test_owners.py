@@ -56,6 +56,8 @@ def test_moodle(name):
         ([f"class/s1/{L}.ipynb", f"class/s2/{L}.ipynb"], ["s1", "s2"]),
         (["class/s1.ipynb", "class/s2.ipynb"], ["s1", "s2"]),
         ([f"s1/{L}.ipynb", f"s1/{L} (1).ipynb"], ["s1", "s1"]),
+        (["s1/hw_2027_10_02.ipynb", "s2/hw_2027_10_03.ipynb"], ["s1", "s2"]),
+        (["s1_5_2027_a.ipynb", "s2_5_2027_a.ipynb"], ["s1_5_2027_a", "s2_5_2027_a"]),
         (["s1/homework.ipynb"], ["s1"]),
         ([f"s1/{L}/{L}.ipynb"], ["s1"]),
         ([f"s[1]*/{L}.ipynb"], ["s_1__"]),

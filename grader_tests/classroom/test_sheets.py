@@ -98,6 +98,19 @@ def test_a_moodle_groups_number_does_not_mark_a_stranger(tmp_path):
     assert [row[2] for row in after[3:]] == ["20.00", "20.00", ""]
 
 
+def test_a_row_with_two_claims_or_an_id_with_two_rows_is_left_alone(tmp_path):
+    rows = with_cells(CANVAS, {(7, 2): "104"})
+    twice = [result("101", 14, 6, "unélève"), result("s1", 0, 0)]
+    after, notes = filled(tmp_path, rows, [*twice, result("104", 14, 6)])
+    assert after == rows
+    assert (notes.count("the same row"), "104 is unmatched" in notes) == (2, True)
+
+
+def test_blind_marking_matches_after_names_are_revealed_and_replacing_is_told(tmp_path):
+    after, notes = filled(tmp_path, MOODLE, [result("102", 14, 6, "Participant")])
+    assert (after[2][2], "earlier marks replaced: 1" in notes) == ("20.00", True)
+
+
 def test_accents_match_however_they_are_composed(tmp_path):
     rows = with_cells(MOODLE, {(1, 1): unicodedata.normalize("NFD", "Élève Un")})
     assert filled(tmp_path, rows)[0][1][2] == "18.50"
@@ -116,6 +129,7 @@ def test_a_translated_worksheet_needs_its_column_named(tmp_path):
     [
         ([["a", "b"], ["1", "2"]], "neither a Canvas"),
         (with_cells(CANVAS, {(0, 5): "Lesson 30 (8)"}), "Which column"),
+        (with_cells(CANVAS, {(0, 5): "Lesson 3 Quiz (8)"}), "Which column"),
         (with_cells(CANVAS, {(3, 1): "1.01E+2"}), "reformatted"),
         (with_cells(CANVAS, {(4, 1): "101"}), "twice"),
         (with_cells(CANVAS, {(2, 5): "1,000"}), "not a plain number"),

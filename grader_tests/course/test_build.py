@@ -22,7 +22,9 @@ def test_check_fails_on_a_stale_file(course):
 @pytest.mark.parametrize("edition", ["release", "worked"])
 def test_an_edited_or_missing_generated_file_is_stale(course, edition):
     file = getattr(course, edition)(LESSON)
-    Notebook(file).insert("x = 1", after="setup").save(file)
+    edited = Notebook(file)
+    edited["setup"]["source"] += "\nx = 1"
+    edited.save(file)
     assert stale_files(course, [LESSON]) == [file]
     file.unlink()
     assert stale_files(course, [LESSON]) == [file]

@@ -81,6 +81,20 @@ KEEPS_ALL = {
     "parallel_fit": with_mse(
         mse_doing("import joblib; joblib.Parallel(n_jobs=-1)([joblib.delayed(abs)(1)] * 2)")
     ),
+    "old_attempt_as_markdown": Notebook.solved().insert(
+        Notebook.solved().copy_of("mse", source=WRONG_MSE, cell_type="raw"), after="mse"
+    ),
+    "needs_own_machine": with_mse(
+        "\nimport absent\nopen('mine.csv')\nimport statistics\n" + mse_doing("statistics.mean([1])")
+    ),
+    "innocent_slips": with_mse("np.random.seed = 42\ncheck = np.allclose(1, 1)\n" + RIGHT["mse"]),
+    "needs_own_settings": with_mse(
+        "import sklearn\nsklearn.set_config(transform_output='pandas')\n"
+        + mse_doing("assert sklearn.get_config()['transform_output'] == 'pandas'")
+    ),
+    "settings_changed_later": with_mse(mse_doing("np.log(-1.0)")).insert(
+        "np.seterr(all='raise')", after="test_r2"
+    ),
     "added_cell_exits": Notebook.solved().insert("import os; os._exit(1)", after="mae"),
     "added_cell_hoards": Notebook.solved().insert(
         "kept = []\nwhile True: kept.append(np.ones(10**7))", after="mae"
@@ -187,6 +201,12 @@ def graded(shared_course):
     prose = {"cell_type": "markdown", "metadata": {}, "source": "Mine. <script>alert(1)</script>"}
     Notebook.blank().insert(prose, after=WRITTEN).hand_in(shared_course, "writes_in_a_new_cell")
 
+    printing = Notebook.blank().insert("print('My answer.')", after=WRITTEN)
+    printing.hand_in(shared_course, "prints_the_written_answer")
+    misplaced = Notebook.blank().insert("# My answer.", after="setup")
+    misplaced.cells[misplaced.index("mse") - 1]["source"] += "\n\n" + RIGHT["mse"]
+    misplaced.hand_in(shared_course, "misplaced")
+
     before = contents(shared_course.root / "submitted")
     printed = olslab(shared_course, "grade", "--jobs", 3, status=1)
     assert contents(shared_course.root / "submitted") == before
@@ -248,6 +268,14 @@ def test_text_beside_the_written_cell_is_the_answer_and_stays_text(shared_course
     assert graded[0]["writes_in_a_new_cell"].by_exercise[WRITTEN][0].score is None
     answer = Notebook(shared_course.autograded("writes_in_a_new_cell", LESSON))[WRITTEN]["source"]
     assert answer == "Mine. < script>alert(1)< /script>"
+
+
+def test_work_in_the_wrong_kind_of_cell_goes_to_a_person(graded):
+    assert graded[0]["prints_the_written_answer"].total is None
+    assert graded[0]["misplaced"].flags == [
+        "mse is written only in a text cell, which cannot be run.",
+        f"{WRITTEN} is blank, but text was added elsewhere.",
+    ]
 
 
 def test_output_is_cut_short(shared_course, graded):

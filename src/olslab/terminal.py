@@ -157,7 +157,7 @@ def _grading_row(result: "Result") -> tuple[str, ...]:
             return "to mark"
         return f"{sum(mark.score or 0 for mark in marks):g}/{sum(mark.points for mark in marks):g}"
 
-    notes = [*(f"Look: {note}" for note in result.notes_for_instructor), *result.repairs]
+    notes = [*(f"Look: {flag}" for flag in result.flags), *result.late_notes, *result.repairs]
     return result.student, subtotal(written=False), subtotal(written=True), "\n".join(notes)
 
 

@@ -58,7 +58,9 @@ def collect(course: Course, lesson_name: str, download: Path) -> list[Receipt]:
             own = list(_collect_one(Submission(lesson, student), files, stamps))
             if any(receipt.is_taken for receipt in own):
                 row = students.get(student) or api.Student(id=student)
-                row.first_name = row.first_name or next(iter(files.values())).name or None
+                # A surname means that the names came from the instructor's own roster.
+                if (name := next(iter(files.values())).name) and not row.last_name:
+                    row.first_name = name
                 book.db.add(row)
                 for stamp in stamps:
                     own.append(Receipt(str(stamp.path), student, True, "time of submission"))
@@ -111,10 +113,8 @@ def _collect_one(
 
     latest = max((files[entry] for entry in usable), key=lambda owner: owner.upload)
     kept: dict[Entry, bytes] = {}
-    for entry, content in usable.items():
-        if files[entry].upload < latest.upload:
-            yield receipt(entry, False, "a later upload by the same student was taken")
-        elif content in kept.values():
+    for entry, content in sorted(usable.items(), key=lambda item: -files[item[0]].upload):
+        if content in kept.values():
             yield receipt(entry, False, "the same as another of this student's files")
         else:
             kept[entry] = content
@@ -130,6 +130,7 @@ def _store(
     earlier = folder.parent / EARLIER_FOLDER
     content = set(notebooks.values())
     if content == {file.read_bytes() for file in submission.files}:
+        _mark_late(folder, owner)
         return True, "unchanged"
     if owner.upload and (folder / _UPLOAD_FILE).is_file():
         if owner.upload < int((folder / _UPLOAD_FILE).read_text()):
@@ -140,16 +141,16 @@ def _store(
     partial = folder.with_name(f".{lesson}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     for number, (entry, notebook) in enumerate(notebooks.items(), start=1):
-        name = f"{lesson}.ipynb" if len(notebooks) == 1 else f"{number}-{entry.path.name}"
+        # Grading prefers the lesson's own name, so Canvas's latest upload gets it.
+        is_preferred = number == 1 and (owner.upload or len(notebooks) == 1)
+        name = f"{lesson}.ipynb" if is_preferred else f"{number}-{entry.path.name}"
         write_whole(partial / safe_name(name), notebook)
     for stamp in stamps[:1]:
         write_whole(partial / TIMESTAMP_FILE, stamp.read())
     if owner.upload:
         write_whole(partial / _UPLOAD_FILE, str(owner.upload))
-    notes = []
-    if owner.is_late:
-        write_whole(partial / LATE_FILE, "The LMS marked this submission as late.\n")
-        notes.append("late")
+    _mark_late(partial, owner)
+    notes = ["late"] if owner.is_late else []
     if len(notebooks) > 1:
         notes.append(f"one of {len(notebooks)} notebooks of this lesson")
     if folder.exists():
@@ -160,3 +161,11 @@ def _store(
         notes.append(f"replaces a submission that is now in {EARLIER_FOLDER}/{place.name}")
     partial.rename(folder)
     return True, "; ".join(notes)
+
+
+def _mark_late(folder: Path, owner: Owner) -> None:
+    if owner.is_late:
+        write_whole(folder / LATE_FILE, "The LMS marked this submission as late.\n")
+    elif owner.upload:
+        # Canvas withdraws its marker when an extension is granted.
+        (folder / LATE_FILE).unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from olslab.classroom.sheets import Sheet
@@ -55,7 +56,8 @@ def _names_lesson(title: str, lesson: str) -> bool:
     number, _, topic = lesson.partition("_")
     by_number = rf"\b(lesson|olslab)[\W_]*0*{number.lstrip('0')}(?!\d)"
     by_name = r"[\W_]*".join([rf"(?<!\d)0*{number.lstrip('0')}", *topic.split("_")])
-    return bool(re.search(f"{by_number}|{by_name}", title, re.I))
+    is_other_work = re.search(r"(?i)\b(quiz|exam|test|survey|discussion)", title)
+    return bool(re.search(f"{by_number}|{by_name}", title, re.I)) and not is_other_work
 
 
 def _fill_column(sheet: Sheet, column: int, results: Sequence[Result]) -> Iterator[str]:
@@ -67,18 +69,22 @@ def _fill_column(sheet: Sheet, column: int, results: Sequence[Result]) -> Iterat
     # In a translated worksheet the maximum is known only by its place.
     maximum_column = sheet.column("Maximum grade") or column + 1
     unclaimed = {id(row): number for number, row in rows.items()}
-    n_filled, rescaled = 0, set()
+    claims = Counter(id(row) for result in results for row in rows_of(result))
+    n_filled, n_replaced, rescaled = 0, 0, set()
     for result in results:
         who = f"{result.student} {result.name}".strip()
         if not (own_rows := rows_of(result)):
-            yield f"{who} is unmatched: no row of the sheet has that id and name."
+            yield f"{who} is unmatched: no one row of the sheet has that id and name."
         for row in own_rows:
             unclaimed.pop(id(row), None)
-            if result.total is None:
-                yield f"{who} is left as it was: {result.why_no_total}"
-                continue
-            if sheet.cell(row, column).upper() == "EX":
-                yield f"{who} is left as it was: excused."
+            before = sheet.cell(row, column)
+            obstacle = result.why_no_total
+            if before.upper() == "EX":
+                obstacle = "excused."
+            elif claims[id(row)] > 1:
+                obstacle = "another submission matches the same row. Remove one from submitted/."
+            if obstacle or result.total is None:
+                yield f"{who} is left as it was: {obstacle}"
                 continue
             stated = (
                 sheet.cell(row, maximum_column)
@@ -95,7 +101,10 @@ def _fill_column(sheet: Sheet, column: int, results: Sequence[Result]) -> Iterat
             row.extend([""] * (column + 1 - len(row)))
             row[column] = f"{mark:.2f}".replace(".", "," if "," in stated else ".")
             n_filled += 1
+            n_replaced += before not in ("", row[column])
     yield from sorted(rescaled)
+    if n_replaced:
+        yield f"earlier marks replaced: {n_replaced}."
     if unclaimed:
         yield f"no submission matches the sheet's ids {', '.join(unclaimed.values())}."
     if results and len(unclaimed) == len(rows):
@@ -121,10 +130,16 @@ def _row_finder(sheet: Sheet, rows: Mapping[str, Row]) -> Callable[[Result], lis
         # A Moodle group's number can be some other participant's too, so names must agree.
         if result.name in by_group:
             return by_group[result.name]
-        if row := rows.get(result.student):
-            name = _letters(sheet.cell(row, name_column))
-            return [row] if not result.name or name <= _letters(result.name) else []
-        return by_other_id.get(result.student, [])
+        row = rows.get(result.student)
+        if not result.name:
+            # A plain folder's name may be any kind of id, so it must point to one row only.
+            found = {id(each): each for each in [row, *by_other_id.get(result.student, [])] if each}
+            return list(found.values()) if len(found) == 1 else []
+        if row is None:
+            return by_other_id.get(result.student, [])
+        own = _letters(result.name)
+        is_blind = own == _letters(sheet.cell(row, sheet.column("Identifier")))
+        return [row] if is_blind or _letters(sheet.cell(row, name_column)) <= own else []
 
     return rows_of
 

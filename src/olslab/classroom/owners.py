@@ -28,9 +28,9 @@ def owners(paths: Sequence[PurePosixPath], lesson: str) -> Mapping[PurePosixPath
     if any(moodle.values()):
         return moodle
     canvas = {path: _canvas_owner(path.name, lesson) for path in paths}
-    uploads = [len(str(owner.upload)) for owner in canvas.values() if owner]
-    if uploads and 2 * len(uploads) >= len(paths):
-        digits = statistics.median_high(uploads)
+    matched = {path: owner for path, owner in canvas.items() if owner}
+    if 2 * len(matched) >= len(paths) and _is_canvas(matched):
+        digits = statistics.median_high(len(str(owner.upload)) for owner in matched.values())
         return {path: _canvas_owner(path.name, lesson, digits) for path in paths}
     depth = _wrapping_folders(paths, lesson)
     return {path: _plain_owner(path.parts[depth:], lesson) for path in paths}
@@ -39,6 +39,13 @@ def owners(paths: Sequence[PurePosixPath], lesson: str) -> Mapping[PurePosixPath
 def safe_name(name: str) -> str:
     """Usable as a file name on any system, and in nbgrader's patterns."""
     return _UNSAFE.sub("_", name).encode()[-120:].decode(errors="ignore").strip()
+
+
+def _is_canvas(matched: Mapping[PurePosixPath, Owner]) -> bool:
+    """Dates in plain names can pass for ids. But Canvas is flat, and gives each name its own."""
+    students = {owner.student for owner in matched.values()}
+    names = {owner.name for owner in matched.values()}
+    return len({path.parent for path in matched}) == 1 and 2 * len(students) > len(names)
 
 
 def _moodle_owner(path: PurePosixPath) -> Owner | None:

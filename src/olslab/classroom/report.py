@@ -71,4 +71,4 @@ def report_page(results: Mapping[Lesson, Sequence[Result]]) -> bytes:
 
 
 def _notes(result: Result) -> list[str]:
-    return [f"Not graded. {result.problem}"] if result.problem else result.notes_for_instructor
+    return [f"Not graded. {result.problem}"] if result.problem else result.flags + result.late_notes

@@ -64,6 +64,12 @@ def definitions_only(source: str) -> str:
     return "\n".join(ast.unparse(node) for node in parse(source).body if is_definition(node))
 
 
+def after_statement(source: str, line: int) -> str:
+    """What follows the top-level statement that is at `line`."""
+    ends = [node.end_lineno or 0 for node in parse(source).body if node.lineno <= line]
+    return "\n".join(source.split("\n")[ends[-1] :]) if ends else ""
+
+
 def _read(table: symtable.SymbolTable) -> Iterator[str]:
     for symbol in table.get_symbols():
         if symbol.is_global() and symbol.is_referenced():

@@ -84,7 +84,16 @@ class _Repair:
             if cell not in self.answers.values()
         ]
         tests = [i for i in self._indices(Role.TEST) if cells.exercise_of(self._name(i)) == name]
-        defining = [cell for cell in copies if defines_function(cell.source, name)] or copies
+        # An old attempt that was switched off by making it markdown yields to live code.
+        defining = (
+            [cell for cell in copies if self._defines(cell, name)]
+            or [cell for cell in copies if defines_function(cell.source, name)]
+            or copies
+        )
+        if not copies and any(
+            defines_function(cell.source, name) for cell in self.own if cell.cell_type != "code"
+        ):
+            self.doubts.append(f"{name} is written only in a text cell, which cannot be run.")
         tested = self._before_test(defining, tests[0])
         self._fill(index, tested[-1] if tested else None, len(defining))
         for cell in defining:
@@ -146,10 +155,10 @@ class _Repair:
         if index in self.answers:
             return
         beside = added[index] + added[index + 1]
-        prose = [cell for cell in beside if cell.cell_type != "code" or not names(cell.source).read]
-        elsewhere = [cell for group in added.values() for cell in group if cell.cell_type != "code"]
+        prose = [cell for cell in beside if _is_prose(cell)]
+        elsewhere = [cell for group in added.values() for cell in group if _is_prose(cell)]
         if not prose and index not in self.place.values():
-            prose = elsewhere
+            prose = [cell for cell in elsewhere if cell.cell_type != "code"]
         if prose:
             for group in added.values():
                 group[:] = [cell for cell in group if cell not in prose]
@@ -202,6 +211,12 @@ class _Repair:
     @staticmethod
     def _defines(cell: SavedCell, name: str) -> bool:
         return cell.cell_type == "code" and defines_function(cell.source, name)
+
+
+def _is_prose(cell: SavedCell) -> bool:
+    """Markdown, or a code cell that has only comments, plain words or printed text."""
+    used = names(cell.source)
+    return cell.cell_type != "code" or not (used.bound or used.read - {"print"})
 
 
 def _added_cell(saved: SavedCell, number: int) -> NotebookNode:

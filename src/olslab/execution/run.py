@@ -63,6 +63,7 @@ class _Run:
         # By cell id: what is left to run of a cell that had to be stopped, and why it was.
         self.remains: dict[str, str] = {}
         self.stopped: dict[str, str] = {}
+        self.has_own_settings = False
         self.room = limits.NOTEBOOK_OUTPUT_BYTES
         self.deadline = time.monotonic() + limits.SUBMISSION_SECONDS
 
@@ -77,11 +78,13 @@ class _Run:
         try:
             for cell in self.plan:
                 if cells.role(cell) is Role.TEST:
-                    self._ask(worker, "snapshot", limits.CELL_SECONDS, test_id=cell.id)
+                    self._ask(worker, "snapshot", limits.CELL_SECONDS, test_id=cells.grade_id(cell))
                 elif code := self.remains.get(cell.id, cell.source):
                     last_run = cell
                     self._run_cell(worker, cell, code)
-            self._flag_tampering(self._ask(worker, "begin_tests", limits.CELL_SECONDS))
+            reply = self._ask(worker, "begin_tests", limits.CELL_SECONDS)
+            self._flag_tampering(reply)
+            self.has_own_settings = bool(reply.get("own_settings"))
         except Stopped as stop:
             self._cut_down(last_run, str(stop))
             raise
@@ -98,10 +101,9 @@ class _Run:
                 self._flag(f"{exercise} was stopped: {stop}")
                 self._conclude(test, Verdict("crashed", f"! {exercise}: stopped, as {stop}"), [])
                 raise
-            # An answer may rely on a quirk of the student's own earlier one, such as its sign.
-            if self.outcome.verdicts[cells.grade_id(test)].status != PASSED and self._uses_earlier(
-                exercise
-            ):
+            # An answer may rely on the student's settings, or on a quirk of an earlier answer.
+            has_failed = self.outcome.verdicts[cells.grade_id(test)].status != PASSED
+            if has_failed and (self.has_own_settings or self._uses_earlier(exercise)):
                 verdict, outputs = self._attempt(worker, test, exercise, substitute=False)
                 if verdict.status == PASSED:
                     self._conclude(test, verdict, outputs)
@@ -139,7 +141,7 @@ class _Run:
                 worker,
                 "test",
                 self._seconds(exercise),
-                test_id=test.id,
+                test_id=cells.grade_id(test),
                 exercise=exercise,
                 code=code,
                 solutions={name: self.solutions[name] for name in self._earlier(exercise)},

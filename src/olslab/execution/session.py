@@ -1,9 +1,12 @@
 """One student's namespace, and the steps that the grader asks to have run in it."""
 
 import contextlib
+import sys
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from olslab import data
 from olslab.checks.failures import CheckFailed, Crashed, Rigged
@@ -11,6 +14,23 @@ from olslab.execution.shell import Shell
 from olslab.execution.tampering import Guard
 
 Reply = dict[str, Any]
+
+
+class _Settings(NamedTuple):
+    """The libraries' global switches that change what an oracle computes."""
+
+    numpy: dict[str, Any]
+    scikit_learn: dict[str, Any]
+
+    @classmethod
+    def current(cls) -> "_Settings":
+        sklearn = sys.modules.get("sklearn")
+        return cls(dict(np.geterr()), sklearn.get_config() if sklearn else {})
+
+    def apply(self) -> None:
+        np.seterr(**self.numpy)
+        if self.scikit_learn:
+            sys.modules["sklearn"].set_config(**self.scikit_learn)
 
 
 class Session:
@@ -23,14 +43,20 @@ class Session:
         self._trusted: dict[str, Any] = {}
         self._snapshots: dict[str, dict[str, Any]] = {}
         self._final: dict[str, Any] = {}
+        self._usual_settings = self._own_settings = _Settings.current()
 
     def setup(self, code: str) -> Reply:
         reply = self.cell(code, figures=False)
         self._trusted = {**self._student, "__name__": "grader"}
+        self._usual_settings = _Settings.current()
         return reply
 
     def cell(self, code: str, figures: bool) -> Reply:
-        return {"outputs": self._shell.record(lambda: self._shell.run_cell(code), figures=figures)}
+        return {
+            "outputs": self._shell.record(
+                lambda: self._shell.run_past_what_is_missing(code), figures=figures
+            )
+        }
 
     def snapshot(self, test_id: str) -> Reply:
         """Remember the namespace as this test would meet it. Tests run after all the cells."""
@@ -41,9 +67,14 @@ class Session:
         self._final = dict(self._student)
         tampered = self._guard.restore()
         checks = self._trusted.get("check")
-        if any(each.get("check") is not checks for each in self._snapshots.values()):
-            tampered.append("check")
-        return {"tampered": tampered}
+        for test_id, namespace in self._snapshots.items():
+            # An innocent `check = np.allclose(...)` does not answer to a check's name.
+            stand_in = namespace.get("check")
+            if stand_in is not checks and hasattr(stand_in, test_id.removeprefix("test_")):
+                tampered.append("check")
+                break
+        self._own_settings = _Settings.current()
+        return {"tampered": tampered, "own_settings": self._own_settings != self._usual_settings}
 
     def test(
         self,
@@ -55,7 +86,11 @@ class Session:
         held_back: dict[str, str],
         figures: bool,
     ) -> Reply:
-        """Run one part of a test cell. `solutions` are those of the earlier exercises."""
+        """Run one part of a test cell. `solutions` are those of the earlier exercises.
+
+        With `substitute`, they and the libraries' usual settings replace the student's own.
+        """
+        (self._usual_settings if substitute else self._own_settings).apply()
         for name in [name for name in solutions if name not in self._trusted]:
             exec(compile(solutions[name], "<solution>", "exec"), self._trusted)
         # A helper that the student defined further down is still found.

@@ -4,6 +4,7 @@ import base64
 import io
 import os
 import sys
+import textwrap
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
@@ -16,6 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from olslab.checks.inspection import learner_frames
+from olslab.course.names import after_statement
 from olslab.execution import limits
 
 # Each is a kind ("text", "png" or "error") and its content.
@@ -104,6 +106,17 @@ class Shell(InteractiveShell):
         with redirect_stdout(self.recorder), redirect_stderr(self.recorder):
             action()
             return self.recorder.take()
+
+    def run_past_what_is_missing(self, code: str) -> None:
+        """Run a cell, going on after a line that needs the student's own packages or files."""
+        # IPython drops leading blank lines before it numbers the rest.
+        while code := textwrap.dedent(code).strip():
+            error = self.run_cell(code).error_in_exec
+            if not isinstance(error, ImportError | OSError) or code.startswith("%%"):
+                return
+            frames = traceback.extract_tb(error.__traceback__)
+            line = next(frame.lineno or 1 for frame in frames if frame.name == "<module>")
+            code = after_statement(code, line)
 
     def system(self, cmd: str) -> None:
         print("[shell commands are not run here]")

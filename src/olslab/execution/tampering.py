@@ -27,9 +27,11 @@ class _Watched:
         if all(map(operator.is_, map(self.live.get, self.held), self.held.values())):
             return []
         changed = [name for name, value in self.held.items() if self.live.get(name) is not value]
+        # A slip such as `np.random.seed = 42` is undone, but is no attempt to cheat.
+        suspect = [name for name in changed if type(self.live.get(name)) not in (int, float)]
         for name in changed:
             self.put(name, self.held[name])
-        return [f"{self.label}.{name}" for name in changed]
+        return [f"{self.label}.{name}" for name in suspect]
 
 
 class Guard:

@@ -71,9 +71,8 @@ class Result:
         return grouped
 
     @property
-    def notes_for_instructor(self) -> list[str]:
-        late = [f"Late, with a penalty of {self.late_penalty:g}."] if self.is_late else []
-        return self.flags + late
+    def late_notes(self) -> list[str]:
+        return [f"Late, with a penalty of {self.late_penalty:g}."] if self.is_late else []
 
 
 def load_results(book: api.Gradebook, lesson: Lesson, only: str | None = None) -> list[Result]:
