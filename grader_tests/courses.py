@@ -99,6 +99,7 @@ class Notebook:
         self.cells = self.json["cells"]
         for cell in self.cells:
             cell["source"] = "".join(cell["source"])
+            cell["id"] = cell["metadata"].get("nbgrader", {}).get("grade_id", cell["id"])
 
     @classmethod
     def blank(cls, lesson=LESSON):
@@ -110,7 +111,7 @@ class Notebook:
         for name, code in bench.solutions(lesson).items():
             notebook[name]["source"] = cells.without_solution_markers(code)
         for cell in cells.with_role(bench.source(lesson), cells.Role.WRITTEN):
-            notebook[cell.id]["source"] = "My own words."
+            notebook[cells.grade_id(cell)]["source"] = "My own words."
         for name, code in answers.items():
             notebook[name]["source"] = code
         return notebook

@@ -2,6 +2,7 @@
 
 import time
 
+import bench
 import pytest
 from driving import TOKEN, browsing, expect, needs_browser, run_all, serving, show_cell
 
@@ -27,7 +28,7 @@ def first_lesson(page):
 def test_it_opens_on_the_welcome_page_whose_links_open_lessons(page):
     expect(page.get_by_role("heading", name="Welcome to olslab")).to_be_visible()
     links = page.locator(".jp-MarkdownViewer").get_by_role("link", name="Lesson")
-    expect(links).to_have_count(10)
+    expect(links).to_have_count(len(bench.COURSE.lessons()))
     links.first.click()
     expect(page.get_by_role("tab", name="01_concepts.ipynb")).to_be_visible()
 

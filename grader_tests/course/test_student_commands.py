@@ -15,7 +15,8 @@ def work(tmp_path):
 
 
 def test_start_copies_what_is_missing_and_keeps_work(tmp_path):
-    assert "Copied 10 lessons" in olslab(tmp_path, "start", "--no-lab")
+    n_lessons = len(bench.COURSE.lessons())
+    assert f"Copied {n_lessons} lessons" in olslab(tmp_path, "start", "--no-lab")
     work = tmp_path / "work"
     for name in (f"{LESSON}.ipynb", "Notation.md"):
         (work / name).write_text("mine")
@@ -24,7 +25,7 @@ def test_start_copies_what_is_missing_and_keeps_work(tmp_path):
     assert [(work / name).read_text() for name in (f"{LESSON}.ipynb", "Notation.md")] == [
         "mine"
     ] * 2
-    assert (work / "Welcome.md").read_text(encoding="utf-8").count(".ipynb)") == 10
+    assert (work / "Welcome.md").read_text(encoding="utf-8").count(".ipynb)") == n_lessons
 
 
 def test_check_tells_the_four_states_apart(work):
