@@ -79,12 +79,12 @@ def test_a_test_can_be_added_corrected_and_removed_after_grading(course):
     assert (results(course)["a"].total, results(course)["a"].out_of) == (total, total + 5)
 
     with editing_source(course) as source:
-        source["extra"]["source"] = "assert mse(np.ones(1), 0) == 1"
+        source["test_mse__extra"]["source"] = "assert mse(np.ones(1), 0) == 1"
     olslab(course, "grade")
     assert results(course)["a"].total == total + 5
 
     with editing_source(course) as source:
-        source.pop("extra")
+        source.pop("test_mse__extra")
     olslab(course, "grade", "--force")
     assert results(course)["a"].comments == {WRITTEN: "Good."}
     with gradebook(course) as book:

@@ -104,7 +104,9 @@ def _draw_arrows(ax: Axes, floor: Array, tip: Array, best: Array) -> None:
             "lw": 2.2,
             "color": colour,
         }
-        arrow = FancyArrowPatch(tuple(start), tuple(end), shrinkA=0, shrinkB=3, **style)
+        arrow = FancyArrowPatch(
+            (start[0], start[1]), (end[0], end[1]), shrinkA=0, shrinkB=3, **style
+        )
         ax.add_patch(arrow)
     ax.plot(*tip, "o", color=BLUE, markersize=7, zorder=4)
     ax.plot(*foot, "o", color=GREEN, markersize=7, zorder=4)
