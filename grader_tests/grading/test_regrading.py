@@ -1,5 +1,6 @@
 """Grading more than once: changes, manual marks, interruptions and rivals."""
 
+import os
 import subprocess
 import sys
 import time
@@ -18,6 +19,8 @@ from courses import (
     results,
     run,
 )
+from nbgrader.api import get_alembic_version
+from sqlalchemy import text
 
 
 def start_grading(course):
@@ -144,3 +147,11 @@ def test_a_broken_setup_cell_stops_grading_and_records_nothing(course):
     Notebook.solved().hand_in(course, "a")
     assert "set-up cell failed with ModuleNotFoundError" in olslab(course, "grade", status=1)
     assert results(course)["a"].total is None
+
+
+def test_a_new_gradebook_is_nbgraders_own_and_needs_nothing_on_the_path(course):
+    Notebook.solved().hand_in(course, "a")
+    olslab(course, "grade", env={"PATH": os.defpath})
+    with gradebook(course) as book:
+        stamped = book.db.execute(text("SELECT version_num FROM alembic_version")).scalar_one()
+    assert stamped == get_alembic_version()

@@ -10,7 +10,8 @@ import filelock
 from nbformat import NotebookNode
 from nbgrader import api, utils
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy import JSON, String
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import JSON, NullPool, String, create_engine, inspect
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
@@ -53,6 +54,7 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
     try:
         settings = CourseDirectory(config=course.config, root=str(course.root))
         try:
+            _stamp_if_new(settings.db_url)
             book = api.Gradebook(settings.db_url, settings.course_id or "default_course")
         except DatabaseError as error:
             raise CourseError(f"The gradebook cannot be opened: {error.orig}.") from error
@@ -103,6 +105,16 @@ def register(book: api.Gradebook, lesson: str, template: NotebookNode) -> api.No
         _remove_cell(book, row)
     book.db.commit()
     return notebook
+
+
+def _stamp_if_new(url: str) -> None:
+    """nbgrader would start the `alembic` program for this, which is slow and must be on PATH."""
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            from alembic.migration import MigrationContext
+            from alembic.script import ScriptDirectory
+
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
 
 
 def _add_cell(book: api.Gradebook, notebook: api.Notebook, row: Any) -> Any:
