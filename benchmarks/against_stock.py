@@ -21,16 +21,12 @@ def automatic_scores(course, lesson):
         }
 
 
-def costs_once(course, lesson, student, test, scores):
-    """Whether the answer calls one that lost points, so that stock charges for it twice."""
+def calls_another_answer(course, lesson, student, test):
+    """Stock then runs the student's earlier function, where olslab runs a right one."""
     notebook = cells.read_notebook(course.autograded(student, lesson))
-    exercise = cells.exercise_of(test)
-    [answer] = [cell for cell in notebook.cells if cells.grade_id(cell) == exercise]
-    called = names(answer.source).read - {exercise}
-    return any(
-        who == student and not score and cells.exercise_of(name) in called
-        for (who, name), score in scores.items()
-    )
+    answers = {cells.grade_id(cell): cell for cell in cells.with_role(notebook, cells.Role.ANSWER)}
+    answer = answers.pop(cells.exercise_of(test))
+    return bool(names(answer.source).read & answers.keys())
 
 
 def compare(lesson, n_students, folder):
@@ -46,7 +42,7 @@ def compare(lesson, n_students, folder):
     assert mine.keys() == theirs.keys()
     differing = [key for key in mine if mine[key] != theirs[key]]
     unexplained = [
-        key for key in differing if not (mine[key] and costs_once(ours, lesson, *key, theirs))
+        key for key in differing if not (mine[key] and calls_another_answer(ours, lesson, *key))
     ]
     row(
         lesson,
@@ -58,7 +54,7 @@ def compare(lesson, n_students, folder):
         len(mine) - len(differing),
         len(differing) - len(unexplained),
     )
-    assert not unexplained, f"the marks disagree: {unexplained}"
+    return [(lesson, *key, mine[key], theirs[key]) for key in unexplained]
 
 
 if __name__ == "__main__":
@@ -70,6 +66,8 @@ if __name__ == "__main__":
         *("Lesson", "Students", "autograde s", "grade s", "Ratio"),
         *("generate_feedback s", "feedback s", "Ratio", "Same marks", "Cost once"),
     )
+    disagreements = []
     for name in COURSE.lessons(options.lessons):
         with scratch() as temporary:
-            compare(name, options.students, temporary)
+            disagreements += compare(name, options.students, temporary)
+    assert not disagreements, f"the marks disagree: {disagreements}"
