@@ -22,16 +22,16 @@ def cells_to_run(notebook: NotebookNode) -> list[NotebookNode]:
     own = [names(cell.source) for cell in cells.with_role(notebook, Role.ANSWER, Role.ADDED)]
     # Students run cells out of order, so a name may come from a cell further down.
     unbound = {name for each in own for name in each.read} - given
-    for cell in code:
-        if cells.role(cell) in (Role.ANSWER, Role.ADDED):
-            unbound -= names(cell.source).bound
+    unbound -= {name for each in own for name in each.bound}
+    first_to_bind = {name: cell.id for cell in reversed(code) for name in names(cell.source).bound}
+    providers = {first_to_bind[name] for name in unbound & first_to_bind.keys()}
 
     wanted: set[str] = set()
     chosen = []
     for cell in reversed(code):
         role, used = cells.role(cell), names(cell.source)
         if role is Role.TEACHING and not (
-            (used.bound | used.changed) & wanted or _first_to_bind(cell, code) & unbound
+            (used.bound | used.changed) & wanted or cell.id in providers
         ):
             continue
         if role is not Role.TEST:
@@ -39,12 +39,3 @@ def cells_to_run(notebook: NotebookNode) -> list[NotebookNode]:
         if role is not Role.SETUP:
             chosen.append(cell)
     return chosen[::-1]
-
-
-def _first_to_bind(cell: NotebookNode, code: list[NotebookNode]) -> frozenset[str]:
-    bound = names(cell.source).bound
-    for earlier in code:
-        if earlier is cell:
-            break
-        bound -= names(earlier.source).bound
-    return bound

@@ -60,8 +60,9 @@ class _Run:
         self.answers = {cells.grade_id(c): c for c in cells.with_role(notebook, Role.ANSWER)}
         self.solutions, self.held_back, self.figures = solutions, held_back, figures
         self.outcome = Outcome()
-        # By cell id: what is left to run of a cell that had to be stopped, and why it was.
+        # By cell id: what is left to run of a cell that had to be stopped.
         self.remains: dict[str, str] = {}
+        # By exercise: why its cell or its test was stopped.
         self.stopped: dict[str, str] = {}
         self.has_own_settings = False
         self.room = limits.NOTEBOOK_OUTPUT_BYTES
