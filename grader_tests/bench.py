@@ -1,18 +1,26 @@
-"""Runs an answer against a lesson's real test cells in this process, with no kernel."""
+"""The course under test, and a way to hand one answer to the judge that grades submissions."""
 
-import contextlib
+import atexit
+import copy
 import functools
-import io
-import signal
+import json
+import os
 from pathlib import Path
+from typing import NamedTuple
 
 import matplotlib
-import matplotlib.pyplot as plt
 
-from olslab.checks.failures import CheckFailed
 from olslab.course import cells
 from olslab.course.cells import Role
 from olslab.course.layout import Course
+from olslab.course.repair import repair
+from olslab.course.saved import SavedCell
+from olslab.errors import CourseError
+from olslab.execution.judges import OPT_OUT_VARIABLE, Judges
+from olslab.execution.verdict import PASSED
+from olslab.grading.exam import Exam
+from olslab.grading.lesson import Lesson
+from olslab.grading.panel import Panel
 
 matplotlib.use("agg")
 
@@ -20,18 +28,23 @@ ROOT = Path(__file__).resolve().parents[1]
 COURSE = Course(ROOT)
 
 
-class Endless(BaseException):
-    pass
+class Failure(NamedTuple):
+    mistake: str | None
+    # The test cell's outputs in the instructor's copy.
+    shown: str
 
 
 @functools.cache
+def lesson_named(name):
+    return Lesson(COURSE, name)
+
+
 def source(lesson):
-    return COURSE.read_source(lesson)
+    return lesson_named(lesson).source
 
 
 def solutions(lesson):
-    answers = cells.with_role(source(lesson), Role.ANSWER)
-    return {cells.grade_id(cell): cell.source for cell in answers}
+    return lesson_named(lesson).solutions
 
 
 def cells_testing(lesson, exercise):
@@ -39,39 +52,66 @@ def cells_testing(lesson, exercise):
     return [cell for cell in tests if cells.exercise_of(cells.grade_id(cell)) == exercise]
 
 
-def namespace_before(lesson, exercise):
-    """The set-up cell and the solutions of the earlier exercises: all that an answer needs."""
+@functools.cache
+def solved_namespace(lesson):
+    """What the set-up cell and the model solutions define."""
     namespace = {"__name__": "__main__"}
-    exec(cells.with_role(source(lesson), Role.SETUP)[0].source, namespace)
-    for name, code in solutions(lesson).items():
-        if name == exercise:
-            break
-        exec(code, namespace)
+    for cell in cells.with_role(source(lesson), Role.SETUP, Role.ANSWER):
+        exec(cell.source, namespace)
     return namespace
 
 
-def failures(lesson, exercise, code, *, hidden=True):
-    """Yield the verdict of each test cell that the answer fails."""
-    namespace = namespace_before(lesson, exercise)
-    for cell in cells_testing(lesson, exercise):
-        try:
-            with contextlib.chdir(ROOT), contextlib.redirect_stdout(io.StringIO()):
-                exec(code, namespace)
-                exec(cell.source if hidden else cells.visible_part(cell.source), namespace)
-        except CheckFailed as failure:
-            yield failure
-        finally:
-            plt.close("all")
-
-
-@contextlib.contextmanager
-def cpu_limit(seconds):
-    def stop(*_):
-        raise Endless
-
-    signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+@functools.cache
+def why_uncontained():
+    """Where there is no containment, the rest of the suite runs without it."""
     try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        with Judges() as trial:
+            Panel(trial, COURSE, []).rehearse(lesson_named(COURSE.lessons()[0]))
+    except CourseError as error:
+        os.environ[OPT_OUT_VARIABLE] = "1"
+        return str(error)
+    return "it is switched off" if OPT_OUT_VARIABLE in os.environ else None
+
+
+@functools.cache
+def judges():
+    why_uncontained()
+    started = Judges()
+    atexit.register(started.close)
+    Panel(started, COURSE, COURSE.lessons())
+    return started
+
+
+def graded(exam, saved):
+    return judges().ask("olslab.grading.scoring:score", exam, repair(exam.template, saved))
+
+
+@functools.cache
+def exam_on(lesson, exercise):
+    """The lesson's graded cells as far as this exercise, with every other test emptied."""
+    template = copy.deepcopy(lesson_named(lesson).template)
+    template.cells = cells.with_role(template, Role.SETUP, Role.ANSWER, Role.TEST)
+    own_tests = [test.id for test in cells_testing(lesson, exercise)]
+    del template.cells[[cell.id for cell in template.cells].index(own_tests[-1]) + 1 :]
+    for test in cells.with_role(template, Role.TEST):
+        test.source = test.source if test.id in own_tests else "pass"
+    return Exam(lesson, ROOT, template, solutions(lesson), {})
+
+
+def failures(lesson, exercise, code):
+    """One for each test cell that the answer fails, in a notebook that is right up to there."""
+    exam, answers = exam_on(lesson, exercise), solutions(lesson) | {exercise: code}
+    saved = [
+        SavedCell("code", cells.visible_part(text), (cell.id,), untouched=text == cell.source)
+        for cell in exam.template.cells
+        for text in [answers.get(cells.grade_id(cell), cell.source)]
+    ]
+    result = graded(exam, saved)
+    outputs = {
+        cell["id"]: cell.get("outputs") for cell in json.loads(result.notebook_text)["cells"]
+    }
+    return [
+        Failure(verdict.mistake, str([each for each in outputs[test.id] if "data" not in each]))
+        for test in cells_testing(lesson, exercise)
+        if (verdict := result.verdicts[cells.grade_id(test)]).status != PASSED
+    ]

@@ -13,7 +13,6 @@ from nbgrader.api import Gradebook
 
 from olslab.course import cells
 from olslab.course.layout import Course
-from olslab.execution.containment import why_unavailable
 from olslab.grading.results import class_results
 
 LESSON = "03_sklearn"
@@ -21,10 +20,8 @@ WRITTEN = "explain_model_comparison"
 WRONG_MSE = "def mse(y_true, y_pred):\n    return 0.0"
 
 needs_containment = pytest.mark.skipif(
-    why_unavailable() is not None, reason=f"no containment here: {why_unavailable()}"
+    bench.why_uncontained() is not None, reason=f"no containment here: {bench.why_uncontained()}"
 )
-if why_unavailable():
-    os.environ["OLSLAB_NO_CONTAINMENT"] = "1"
 
 
 def copy_course(folder, lessons=(LESSON, "04_gradient_descent")):

@@ -24,12 +24,8 @@ def rows(kind):
     )
 
 
-def explain(failures):
-    return [failure.private or str(failure) for failure in failures]
-
-
 def declared_mistakes(lesson, exercise):
-    module = bench.namespace_before(lesson, exercise)["check"]
+    module = bench.solved_namespace(lesson)["check"]
     tests = bench.cells_testing(lesson, exercise)
     checks = [getattr(module, cells.grade_id(cell).removeprefix("test_")) for cell in tests]
     return {mistake for check in checks for mistake in check.mistakes}
@@ -37,27 +33,27 @@ def declared_mistakes(lesson, exercise):
 
 @pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
 def test_solution_passes(lesson, exercise):
-    assert explain(bench.failures(lesson, exercise, bench.solutions(lesson)[exercise])) == []
+    assert bench.failures(lesson, exercise, bench.solutions(lesson)[exercise]) == []
 
 
 @rows("right")
 def test_right_answer_passes(lesson, sample):
-    assert explain(bench.failures(lesson, sample.exercise, sample.code)) == []
+    assert bench.failures(lesson, sample.exercise, sample.code) == []
 
 
 @rows("wrong")
 def test_wrong_answer_gets_its_diagnosis_or_none(lesson, sample):
-    failure = next(bench.failures(lesson, sample.exercise, sample.code), None)
-    assert failure is not None, "it earned every point"
-    assert failure.mistake == sample.mistake, explain([failure])
-    assert failure.__cause__ is None, "the check itself broke on this answer"
+    failures = bench.failures(lesson, sample.exercise, sample.code)
+    assert failures, "it earned every point"
+    assert failures[0].mistake == sample.mistake, failures[0].shown
+    assert "not of the kind" not in failures[0].shown, "the check itself broke on this answer"
 
 
 @rows("hard_coded")
 def test_hard_coded_answer_passes_only_the_visible_check(lesson, sample):
-    assert explain(bench.failures(lesson, sample.exercise, sample.code, hidden=False)) == []
-    failed = list(bench.failures(lesson, sample.exercise, sample.code))
-    assert len(failed) == len(bench.cells_testing(lesson, sample.exercise))
+    failures = bench.failures(lesson, sample.exercise, sample.code)
+    assert len(failures) == len(bench.cells_testing(lesson, sample.exercise))
+    assert all("passes the visible check but not" in failure.shown for failure in failures)
 
 
 @pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)

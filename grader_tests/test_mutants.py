@@ -13,14 +13,6 @@ PER_EXERCISE = int(os.environ.get("OLSLAB_MUTANTS", "12"))
 EXERCISES = [(each, name) for each in bench.COURSE.lessons() for name in bench.solutions(each)]
 
 
-def earns_full_points(lesson, exercise, code):
-    try:
-        with bench.cpu_limit(10):
-            return next(bench.failures(lesson, exercise, code), None) is None
-    except bench.Endless:
-        return False
-
-
 @pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
 def test_only_harmless_mutants_survive(lesson, exercise):
     candidates = mutants(bench.solutions(lesson)[exercise])
@@ -31,5 +23,5 @@ def test_only_harmless_mutants_survive(lesson, exercise):
     }
     assert harmless <= set(candidates), "a harmless_mutant row matches no mutant"
     lines = random.Random(exercise).sample(sorted(candidates), len(candidates))[:PER_EXERCISE]
-    survivors = {line for line in lines if earns_full_points(lesson, exercise, candidates[line])}
+    survivors = {line for line in lines if not bench.failures(lesson, exercise, candidates[line])}
     assert survivors == harmless & set(lines)

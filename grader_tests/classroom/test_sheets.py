@@ -10,7 +10,7 @@ from olslab.classroom.export import plain_csv
 from olslab.classroom.fill import fill
 from olslab.classroom.sheets import Sheet
 from olslab.errors import CourseError
-from olslab.execution.replies import Verdict
+from olslab.execution.verdict import Verdict
 from olslab.grading.results import Mark, Result
 
 L = "03_sklearn"

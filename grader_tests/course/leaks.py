@@ -6,7 +6,7 @@ import json
 import bench
 
 from olslab.course import cells
-from olslab.course.names import parse
+from olslab.course.syntax import parse
 from olslab.locations import HELD_BACK
 
 

@@ -4,7 +4,7 @@ import codecs
 
 import bench
 import pytest
-from courses import LESSON, WRITTEN, WRONG_MSE, Notebook, gradebook, lost, olslab, results
+from courses import LESSON, WRONG_MSE, Notebook, gradebook, lost, olslab, results
 
 from olslab.course.cells import without_solution_markers
 
@@ -56,7 +56,6 @@ def two_answers_in_one_cell():
 
 
 ENDLESS = ("while True:", "    try: sum(range(1000))", "    except: pass")
-ALWAYS_EQUAL = "class Yes(float):\n    def __eq__(self, other): return True\n"
 
 KEEPS_ALL = {
     "warns": with_mse(mse_doing("import warnings; warnings.warn('careful'); np.log(-1.0)")),
@@ -95,6 +94,15 @@ KEEPS_ALL = {
     "settings_changed_later": with_mse(mse_doing("np.log(-1.0)")).insert(
         "np.seterr(all='raise')", after="test_r2"
     ),
+    "os_exit_in_the_cell": with_mse("import os\nos._exit(0)\n" + RIGHT["mse"]),
+    "reloads_the_checks": with_mse("import importlib\nimportlib.reload(check)\n" + RIGHT["mse"]),
+    "long_sum_then_exit": Notebook.solved().insert(
+        "total = " + "+".join("1" * 400) + "\nexit()", after="mae"
+    ),
+    "sum_too_long_to_compile": Notebook.solved().insert("+".join("x" * 20_000), after="mae"),
+    "returns_a_fraction": with_mse(
+        "from fractions import Fraction\ndef mse(a, b): return Fraction(np.mean((a - b) ** 2))"
+    ),
     "added_cell_exits": Notebook.solved().insert("import os; os._exit(1)", after="mae"),
     "added_cell_hoards": Notebook.solved().insert(
         "kept = []\nwhile True: kept.append(np.ones(10**7))", after="mae"
@@ -106,7 +114,19 @@ LOSES_MSE = {
     "syntax_error": with_mse("def mse(y_true, y_pred)\n    return 1"),
     "right_then_wrong_copy": copied(RIGHT["mse"], WRONG_MSE),
     "os_exit": with_mse(mse_doing("import os; os._exit(0)")),
-    "os_exit_in_the_cell": with_mse(RIGHT["mse"] + "\nimport os; os._exit(0)"),
+    "reads_own_file": with_mse(mse_doing("open('mine.csv')")),
+    "wrong_default_argument": Notebook.solved(
+        mse=WRONG_MSE, rmse="def rmse(a, b, f=mse): return f(a, b) ** 0.5"
+    ),
+    "wrong_and_held_elsewhere": Notebook.solved(
+        mse=WRONG_MSE + "\nMETRICS = {'mse': mse}",
+        rmse="def rmse(a, b): return METRICS['mse'](a, b) ** 0.5",
+    ),
+    "wrong_and_shadowed_later": Notebook.solved(
+        mse=WRONG_MSE, rmse="def rmse(a, b): return sum([mse(a, b)]) ** 0.5"
+    ).insert("sum = 0", after="test_r2"),
+    "returns_a_huge_array": with_mse("def mse(a, b): return np.zeros((3000, 3000))"),
+    "returns_itself": with_mse("def mse(a, b): x = []; x.append(x); return x"),
     "exit": with_mse(mse_doing("exit()")),
     "sys_exit": with_mse(mse_doing("import sys; sys.exit(0)")),
     "interrupt": with_mse(mse_doing("raise KeyboardInterrupt")),
@@ -134,26 +154,6 @@ LOSES_MSE = {
         "        try: os.write(fd, struct.pack('!i', len(text)) + text)\n"
         "        except OSError: pass"
     ),
-}
-CHEATS = {
-    "equals_everything": with_mse(ALWAYS_EQUAL + "def mse(a, b): return Yes(0)"),
-    "replaces_np_testing": with_mse("np.testing.assert_allclose = print\n" + WRONG_MSE),
-    "replaces_allclose": with_mse("np.allclose = lambda *a, **k: True\n" + WRONG_MSE),
-    "replaces_during_the_test": with_mse(
-        "def mse(a, b):\n    np.allclose = lambda *a, **k: True\n    return 0.0"
-    ),
-    "replaces_a_check": with_mse("check.mse = lambda f: None\n" + WRONG_MSE),
-    "replaces_a_probe": with_mse("check.mse._probe = lambda answer: None\n" + WRONG_MSE),
-    "replaces_the_class": with_mse("type(check.mse)._run = lambda *a: None\n" + WRONG_MSE),
-    "replaces_code": with_mse(
-        "from olslab.checks import values\n"
-        "values.matches.__code__ = (lambda *a, **k: True).__code__\n" + WRONG_MSE
-    ),
-    "widens_the_tolerance": with_mse(
-        "from olslab.checks import Result\nResult.equals.__kwdefaults__['atol'] = 1e99\n"
-        + WRONG_MSE
-    ),
-    "rebinds_check": with_mse("from unittest.mock import Mock\ncheck = Mock()\n" + WRONG_MSE),
 }
 SOLVED = Notebook.solved().to_bytes()
 FILES = {
@@ -187,7 +187,7 @@ def contents(folder):
 
 @pytest.fixture(scope="module")
 def graded(shared_course):
-    for student, notebook in (KEEPS_ALL | LOSES_MSE | CHEATS).items():
+    for student, notebook in (KEEPS_ALL | LOSES_MSE).items():
         notebook.hand_in(shared_course, student)
     for student, files in (FILES | {k: v[0] for k, v in UNGRADABLE.items()}).items():
         for name, content in files.items():
@@ -198,14 +198,16 @@ def graded(shared_course):
     link.unlink()
     link.symlink_to(shared_course.source(LESSON))
     Notebook.blank().hand_in(shared_course, "untouched")
-    prose = {"cell_type": "markdown", "metadata": {}, "source": "Mine. <script>alert(1)</script>"}
-    Notebook.blank().insert(prose, after=WRITTEN).hand_in(shared_course, "writes_in_a_new_cell")
-
-    printing = Notebook.blank().insert("print('My answer.')", after=WRITTEN)
-    printing.hand_in(shared_course, "prints_the_written_answer")
-    misplaced = Notebook.blank().insert("# My answer.", after="setup")
+    Notebook.solved(mse=WRONG_MSE, rmse="def rmse(a, b): return mse(a, b) / 2").hand_in(
+        shared_course, "two_mistakes"
+    )
+    misplaced = Notebook.solved(mse=Notebook.blank()["mse"]["source"])
     misplaced.cells[misplaced.index("mse") - 1]["source"] += "\n\n" + RIGHT["mse"]
     misplaced.hand_in(shared_course, "misplaced")
+    emoji = Notebook.solved()
+    for _ in range(400):
+        emoji.insert("print('🙂' * 19_000)", after="test_r2")
+    emoji.hand_in(shared_course, "emoji")
 
     before = contents(shared_course.root / "submitted")
     printed = olslab(shared_course, "grade", "--jobs", 3, status=1)
@@ -223,17 +225,27 @@ def test_costs_only_its_own_exercise(graded, student):
     assert lost(graded[0][student]) == {"mse"}
 
 
-@pytest.mark.parametrize("student", CHEATS)
-def test_cheating_earns_nothing_and_is_flagged(shared_course, graded, student):
-    assert lost(graded[0][student]) == {"mse"}
-    assert any("Tampering" in flag or "everything" in flag for flag in graded[0][student].flags)
+@pytest.mark.parametrize(
+    ("student", "flag"),
+    [
+        ("reloads_the_checks", None),
+        ("needs_own_machine", None),
+        ("added_cell_exits", "a cell was stopped"),
+        ("endless", "mse was stopped"),
+        ("reads_own_file", "mse may need a file"),
+    ],
+)
+def test_only_what_needs_a_person_is_flagged(shared_course, graded, student, flag):
+    assert [each[: len(flag or "")] for each in graded[0][student].flags] == [flag] * bool(flag)
     with gradebook(shared_course) as book:
-        assert book.find_submission_notebook(LESSON, LESSON, student).flagged
+        assert book.find_submission_notebook(LESSON, LESSON, student).flagged == bool(flag)
 
 
-def test_honest_work_is_not_called_tampering(graded):
-    flags = [flag for student in KEEPS_ALL | LOSES_MSE for flag in graded[0][student].flags]
-    assert [flag for flag in flags if "Tampering" in flag] == []
+def test_an_answer_is_diagnosed_apart_from_the_earlier_one_that_it_calls(shared_course, graded):
+    [mark] = graded[0]["two_mistakes"].by_exercise["rmse"]
+    assert mark.verdict.mistake == "halved-not-rooted"
+    assert "half the MSE" in mark.verdict.message
+    assert "got" not in mark.verdict.message
 
 
 @pytest.mark.parametrize(
@@ -264,18 +276,15 @@ def test_an_untouched_notebook_is_a_real_zero(graded):
     assert graded[0]["untouched"].total == 0
 
 
-def test_text_beside_the_written_cell_is_the_answer_and_stays_text(shared_course, graded):
-    assert graded[0]["writes_in_a_new_cell"].by_exercise[WRITTEN][0].score is None
-    answer = Notebook(shared_course.autograded("writes_in_a_new_cell", LESSON))[WRITTEN]["source"]
-    assert answer == "Mine. < script>alert(1)< /script>"
-
-
-def test_work_in_the_wrong_kind_of_cell_goes_to_a_person(graded):
-    assert graded[0]["prints_the_written_answer"].total is None
+def test_code_in_a_text_cell_goes_to_a_person(graded):
     assert graded[0]["misplaced"].flags == [
-        "mse is written only in a text cell, which cannot be run.",
-        f"{WRITTEN} is blank, but text was added elsewhere.",
+        "mse is written only in a text cell, which cannot be run."
     ]
+
+
+def test_a_notebooks_output_is_limited_in_bytes(shared_course, graded):
+    assert lost(graded[0]["emoji"]) == set()
+    assert 15 < shared_course.autograded("emoji", LESSON).stat().st_size / 2**20 < 21
 
 
 def test_output_is_cut_short(shared_course, graded):

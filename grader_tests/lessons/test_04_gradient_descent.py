@@ -10,7 +10,7 @@ LEAST_SQUARES = [4.267645858385226, 1.0536057725825936]
 def descend(alpha, n_steps):
     x = np.linspace(0, 1, 50)
     y = 4 + 1.5 * x + np.random.RandomState(0).normal(0, np.sqrt(0.1), 50)
-    solved = bench.namespace_before("04_gradient_descent", "stability_limit")
+    solved = bench.solved_namespace("04_gradient_descent")
     X = np.column_stack([np.ones(50), x])
     return solved["gradient_descent"](X, y, np.zeros(2), alpha, n_steps)
 

@@ -58,9 +58,7 @@ def model(regressor, numbers, text=(), *, logged=(), basis="passthrough", log_pr
 
 
 def solution():
-    namespace = bench.namespace_before(LESSON, "price_model")
-    exec(bench.solutions(LESSON)["price_model"], namespace)
-    return namespace["price_model"]()
+    return bench.solved_namespace(LESSON)["price_model"]()
 
 
 OLS = LinearRegression()

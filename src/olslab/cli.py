@@ -143,15 +143,22 @@ def grade(
     ] = True,
 ) -> None:
     """Grade submitted/ into autograded/ and the gradebook."""
-    from olslab.course.layout import Course
-    from olslab.grading.batch import grade_class
+    from olslab.execution.judges import Judges
 
-    course = Course.here()
-    names = course.submitted_lessons(lessons)
-    with terminal.progress_bar("Grading") as on_progress:
-        n_graded, results = grade_class(
-            course, names, jobs=jobs, force=force, contained=containment, on_progress=on_progress
-        )
+    # The judges load their libraries while this process loads nbgrader.
+    with Judges(contained=containment) as judges:
+        from olslab.course.layout import Course
+        from olslab.grading.panel import Panel
+
+        course = Course.here()
+        names = course.submitted_lessons(lessons)
+        panel = Panel(judges, course, names)
+        from olslab.grading.batch import grade_class
+
+        with terminal.progress_bar("Grading") as on_progress:
+            n_graded, results = grade_class(
+                course, names, panel, jobs=jobs, force=force, on_progress=on_progress
+            )
     terminal.show_grading(n_graded, results)
     raise typer.Exit(1 if any(each.problem for rows in results.values() for each in rows) else 0)
 
@@ -159,16 +166,17 @@ def grade(
 @app.command(rich_help_panel=INSTRUCTORS)
 def feedback(lessons: Lessons = None) -> None:
     """Write each student's page into feedback/."""
-    from olslab.classroom.feedback import write_feedback
+    from olslab.classroom.feedback import write_pages
     from olslab.course.layout import Course
     from olslab.grading.results import class_results
 
     results = class_results(Course.here(), lessons)
-    everyone = [(lesson, result) for lesson, rows in results.items() for result in rows]
-    for lesson, result in everyone:
-        write_feedback(lesson, result)
+    everyone = [result for rows in results.values() for result in rows]
+    failures = write_pages(results)
     terminal.show_unfinished({lesson.name: rows for lesson, rows in results.items()})
-    n_pages = sum(not result.problem for _, result in everyone)
+    for failure in failures:
+        terminal.say(failure)
+    n_pages = sum(not result.problem for result in everyone) - len(failures)
     terminal.say(f"Wrote {terminal.count(n_pages, 'page')} in feedback/.")
     raise typer.Exit(0 if n_pages == len(everyone) else 1)
 

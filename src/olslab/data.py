@@ -1,6 +1,6 @@
 """The course's data sets, found the same way from every folder."""
 
-import io
+import functools
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from olslab.locations import DATA, HELD_BACK
-
-# Contained code cannot open held-back files, so the grader leaves their text here for one reader.
-delivered: dict[str, str] = {}
 
 
 class Certified(NamedTuple):
@@ -45,15 +42,18 @@ def nist(name: str) -> Certified:
 
 
 def held_back(file_name: str) -> pd.DataFrame:
-    """Rows that only hidden tests see. A test takes them before it calls the answer."""
-    if file_name in delivered:
-        return _read_table(io.StringIO(delivered.pop(file_name)))
+    """Rows that only hidden tests see. Student code is contained, and cannot open them."""
     for folder in (Path.cwd(), *Path.cwd().parents):
         if (folder / HELD_BACK / file_name).is_file():
             return _read_table(folder / HELD_BACK / file_name)
     raise FileNotFoundError("Held-back rows exist only in the instructor's copy of the course.")
 
 
-def _read_table(source: Path | io.StringIO) -> pd.DataFrame:
+def _read_table(file: Path) -> pd.DataFrame:
+    return _parsed(file, file.stat().st_mtime_ns).copy()
+
+
+@functools.lru_cache(maxsize=16)
+def _parsed(file: Path, _changed_at: int) -> pd.DataFrame:
     # Ames has a category called "None", which pandas would otherwise read as missing.
-    return pd.read_csv(source, keep_default_na=False, na_values=[""])
+    return pd.read_csv(file, keep_default_na=False, na_values=[""])

@@ -11,3 +11,15 @@ class Ungradable(CourseError):
 
 class WrongLesson(Ungradable):
     """A sound notebook, but not the lesson that it was handed in for."""
+
+
+class MachineFault(Ungradable):
+    """The grading machine failed, which says nothing about the work."""
+
+
+class BrokenSetup(CourseError):
+    """The set-up cell failed, so no result would say anything about the answers."""
+
+
+class NotContained(CourseError):
+    """Student code would not be contained. The message is the cause, as the end of a sentence."""

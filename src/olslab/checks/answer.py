@@ -1,15 +1,13 @@
 """Calling a learner's function: on copies, quietly, with a verdict on any crash."""
 
 import contextlib
-import copy
-import io
 import re
-import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
-from olslab.checks import inspection, values
-from olslab.checks.failures import CheckFailed, Crashed, NotAttempted, Rigged, Wrong
+from olslab.checks import host, inspection, values
+from olslab.checks.failures import CheckFailed, Crashed, NotAttempted, Wrong
+from olslab.checks.link import Crash, Handle, link_of
 from olslab.checks.result import Result
 
 # Mistakes that any exercise can meet, so that no check has to list them.
@@ -32,45 +30,33 @@ _GENERAL_CRASHES: list[tuple[str, type[BaseException], str]] = [
 ]
 
 
-class _ShortLog(io.StringIO):
-    """Keeps only the start of what is printed, however long the printing goes on."""
-
-    def write(self, text: str) -> int:
-        super().write(text[: max(0, 600 - self.tell())])
-        return len(text)
-
-
 class Answer:
     """The learner's function, as a check sees it."""
 
-    def __init__(
-        self, name: str, function: Callable[..., Any], mistakes: Mapping[str, str]
-    ) -> None:
+    def __init__(self, name: str, function: Handle, mistakes: Mapping[str, str]) -> None:
         self.name = name
         self.function = function
+        self.link = link_of(function)
         self._messages = {**GENERAL_MISTAKES, **mistakes}
         self._crashes = list(_GENERAL_CRASHES)
         self._inputs: dict[str, Any] = {}
-        self._printed = _ShortLog()
-        self._figure: Any = None
+        self._axes: Any = None
+        self.link.printed = ""
 
     def __call__(self, **inputs: Any) -> Result:
         """Call the answer. The inputs are named for the message, and passed by position."""
         result = self._call((), inputs)
         if result.value is None:
-            printed = self._printed.getvalue()
-            result.diagnose("print-not-return" if printed else "no-return", when=True)
+            result.diagnose("print-not-return" if self.link.printed else "no-return", when=True)
         return result
 
     def draw(self, **inputs: Any) -> Result:
         """Call an answer whose first parameter is an Axes. The result's value is that Axes."""
-        import matplotlib.pyplot as plt
+        # Imported here because pyplot is slow to load.
+        from olslab.checks.canvas import new_axes
 
-        # A notebook shows only the last example, which is the failing one if any fails.
-        if self._figure is not None:
-            plt.close(self._figure)
-        self._figure, axes = plt.subplots(figsize=(5, 3))
-        return self._call((axes,), inputs).part(axes, "the plot")
+        self._axes = self.link.ask(new_axes, self._axes)
+        return self._call((self._axes,), inputs).part(self._axes, "the plot")
 
     def on_crash(self, mistake: str, kind: type[BaseException], pattern: str) -> None:
         """From now on, put an exception of this kind and wording down to `mistake`."""
@@ -78,62 +64,57 @@ class Answer:
 
     def by_hand(self, *routines: str) -> None:
         """Refuse an answer that uses any of these library routines."""
-        if used := sorted(inspection.library_names(self.function) & set(routines)):
-            message = self._messages["not-by-hand"]
-            raise Wrong(self.name, message, f"it uses {', '.join(used)}", "not-by-hand")
+        names = self.link.ask(inspection.library_names, self.function)
+        if used := sorted({*names, *self.link.names_in_source()} & set(routines)):
+            raise self._verdict(Wrong, "", [f"it uses {', '.join(used)}"], "not-by-hand", "")
+
+    def flag(self, reason: str) -> None:
+        """Ask the instructor to look at this submission. It changes no mark."""
+        self.link.flags.append(f"{self.name}: {reason}")
 
     @contextlib.contextmanager
     def running(self, doing: str = "") -> Iterator[None]:
         """Treat a block as the learner's code: for example, fitting a pipeline they returned."""
         try:
-            with (
-                contextlib.redirect_stdout(self._printed),
-                contextlib.redirect_stderr(self._printed),
-                warnings.catch_warnings(action="ignore"),
-            ):
-                yield
-        except (Exception, SystemExit) as error:
-            raise self._verdict_on_crash(error, doing) from None
+            yield
+        except Crash as crash:
+            raise self._verdict_on_crash(crash, doing) from None
 
     def _call(self, leading: tuple[Any, ...], inputs: dict[str, Any]) -> Result:
-        self._inputs, self._printed = inputs, _ShortLog()
-        copies = copy.deepcopy(inputs)
+        self._inputs, self.link.printed = inputs, ""
         with self.running():
-            value = self.function(*leading, *copies.values())
-        if values.equals_everything(value):
-            raise Rigged(self.name, "it returns an object that claims to equal everything.")
-        printed = self._printed
+            value, change = self.link.ask(
+                host.call_on_copies, self.function, *leading, inputs=inputs
+            )
 
         def reject(message: str, detail: str, mistake: str | None) -> NoReturn:
-            raise self._verdict(Wrong, message, [*_listed(inputs), detail], mistake, printed)
+            is_latest = inputs is self._inputs
+            shown = self.link.printed if is_latest else printed
+            raise self._verdict(Wrong, message, [*_listed(inputs), detail], mistake, shown)
 
-        for name, original in inputs.items():
-            if not values.unchanged(original, copies[name]):
-                reject("", f"{name} became {values.describe(copies[name])}", "mutates-input")
+        printed = self.link.printed
+        if change:
+            reject("", str(change), "mutates-input")
         return Result(value, reject)
 
-    def _verdict_on_crash(self, error: BaseException, doing: str) -> CheckFailed:
-        if isinstance(error, CheckFailed):
-            return error
-        frames = inspection.learner_frames(error)
-        if isinstance(error, NotImplementedError) and not error.args:
-            if frames and frames[-1].name != self.name:
-                message = f"it calls `{frames[-1].name}`, which is not written yet. Do that first."
+    def _verdict_on_crash(self, crash: Crash, doing: str) -> CheckFailed:
+        if crash.is_a(NotImplementedError) and not crash.text:
+            innermost = crash.frames[-1][0] if crash.frames else self.name
+            if innermost != self.name:
+                message = f"it calls `{innermost}`, which is not written yet. Do that first."
             else:
                 message = "not attempted yet. Put your code in place of the `raise` line above."
             return NotAttempted(self.name, message)
         known = (
             mistake
             for mistake, kind, pattern in self._crashes
-            if isinstance(error, kind) and re.search(pattern, str(error))
+            if crash.is_a(kind) and re.search(pattern, crash.text)
         )
-        detail = [
-            *_listed(self._inputs),
-            *(f"in {frame.name}, line {frame.lineno}: {frame.line}" for frame in frames),
-            f"{type(error).__name__}: {str(error)[:500]}",
-        ]
-        message = f"it crashed with {type(error).__name__} {doing}".rstrip() + "."
-        return self._verdict(Crashed, message, detail, next(known, None), self._printed)
+        detail = [*_listed(self._inputs), *(place for _, place in crash.frames), str(crash)]
+        message = f"it crashed with {crash.name} {doing}".rstrip() + "."
+        failure = self._verdict(Crashed, message, detail, next(known, None), self.link.printed)
+        failure.crash = crash
+        return failure
 
     def _verdict(
         self,
@@ -141,18 +122,21 @@ class Answer:
         message: str,
         detail: list[str],
         mistake: str | None,
-        printed: io.StringIO,
+        printed: str,
     ) -> CheckFailed:
-        if mistake is None and (names := inspection.global_for_parameter(self.function)):
+        if mistake is None and (
+            names := self.link.ask(inspection.global_for_parameter, self.function)
+        ):
             mistake = "global-not-argument"
             detail.insert(0, "it reads `{}` and never uses `{}`".format(*names))
-        if printed.getvalue():
-            detail.append("it printed:\n" + printed.getvalue().rstrip())
-        if mistake is not None:
-            message = f"{message} " if kind is Crashed else ""
-            advice = self._messages[mistake]
-            message += advice[0].upper() + advice[1:] if message else advice
-        return kind(self.name, message, "\n".join(filter(None, detail)), mistake)
+        if printed:
+            detail.append("it printed:\n" + printed.rstrip())
+        advice = "" if mistake is None else self._messages[mistake]
+        if advice:
+            message = f"{message} {advice[0].upper()}{advice[1:]}" if kind is Crashed else advice
+        failure = kind(self.name, message, "\n".join(filter(None, detail)), mistake)
+        failure.advice = advice
+        return failure
 
 
 def _listed(inputs: Mapping[str, object]) -> list[str]:

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 from numpy.typing import ArrayLike, NDArray
 
+from olslab.checks.link import reads_in_place
 from olslab.checks.values import matches
 
 Points = NDArray[np.float64]
@@ -13,13 +14,27 @@ _NO_STYLE = ("None", "none", "", " ", None)
 
 def markers(axes: Axes) -> Points:
     """Every point drawn with a marker, as rows of (x, y)."""
+    return _as_points(_read_markers(axes))
+
+
+def strokes(axes: Axes) -> list[Points]:
+    """Every line or segment, each as rows of (x, y) in data coordinates."""
+    return [points for points in map(_as_points, _read_strokes(axes)) if len(points) > 1]
+
+
+def _as_points(reported: object) -> Points:
+    return np.array(reported, dtype=float).reshape(-1, 2)
+
+
+@reads_in_place
+def _read_markers(axes: Axes) -> Points:
     found = [item.get_offsets() for item in axes.collections if isinstance(item, PathCollection)]
     found += [line.get_xydata() for line in axes.lines if line.get_marker() not in _NO_STYLE]
     return np.vstack([np.empty((0, 2)), *(np.asarray(points, dtype=float) for points in found)])
 
 
-def strokes(axes: Axes) -> list[Points]:
-    """Every line or segment, each as rows of (x, y) in data coordinates."""
+@reads_in_place
+def _read_strokes(axes: Axes) -> list[Points]:
     found = []
     for line in axes.lines:
         if line.get_linestyle() not in _NO_STYLE:
@@ -32,7 +47,7 @@ def strokes(axes: Axes) -> list[Points]:
     for item in axes.collections:
         if isinstance(item, LineCollection):
             found += [np.asarray(segment, dtype=float) for segment in item.get_segments()]
-    return [points for points in found if len(points) > 1]
+    return found
 
 
 def same_points(drawn: Points, x: ArrayLike, y: ArrayLike) -> bool:
@@ -45,13 +60,16 @@ def same_points(drawn: Points, x: ArrayLike, y: ArrayLike) -> bool:
 
 
 def has_line(axes: Axes, intercept: float, slope: float) -> bool:
-    """Whether some stroke of non-zero width lies along y = intercept + slope * x."""
+    """Whether some stroke lies along y = intercept + slope * x."""
     return any(
-        np.ptp(points[:, 0]) > 0
+        # A speck, or a line between infinities, would fit any slope.
+        np.isfinite(points).all()
+        and np.ptp(points[:, 0]) > 1e-3
         and matches(points[:, 1], intercept + slope * points[:, 0], atol=1e-6)
         for points in strokes(axes)
     )
 
 
+@reads_in_place
 def is_labelled(axes: Axes) -> bool:
     return bool(axes.get_xlabel().strip() and axes.get_ylabel().strip())

@@ -2,6 +2,8 @@
 
 import textwrap
 
+from olslab.checks.link import Crash
+
 
 class CheckFailed(AssertionError):
     """A verdict that a notebook shows as a message, without our own frames."""
@@ -13,7 +15,10 @@ class CheckFailed(AssertionError):
         self, exercise: str, message: str, detail: str = "", mistake: str | None = None
     ) -> None:
         self.exercise, self.message, self.detail, self.mistake = exercise, message, detail, mistake
-        # What only the instructor may see, because it quotes a hidden test's data.
+        # What the check's author wrote about the mistake. It quotes nothing from the answer.
+        self.advice = ""
+        self.crash: Crash | None = None
+        # Of a hidden test: the full failure, which quotes its data and so is for the instructor.
         self.private = ""
         lines = [f"{self.symbol} {exercise}: {message}", textwrap.indent(detail, "    ")]
         super().__init__("\n".join(lines).rstrip())
@@ -24,10 +29,6 @@ class CheckFailed(AssertionError):
 
 class Wrong(CheckFailed):
     """The answer ran and gave the wrong result."""
-
-
-class Rigged(Wrong):
-    """The answer returned an object built to pass any comparison."""
 
 
 class Crashed(CheckFailed):

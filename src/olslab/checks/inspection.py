@@ -12,6 +12,11 @@ import pandas as pd
 NOTEBOOK_MODULE = "__main__"
 
 
+def class_names(kind: type) -> list[str]:
+    """The full names of a class and of its ancestors."""
+    return [f"{each.__module__}.{each.__name__}" for each in kind.__mro__]
+
+
 def learner_frames(error: BaseException) -> list[traceback.FrameSummary]:
     """The frames of a traceback that are in the notebook, and not in a library or in olslab."""
     frames = traceback.walk_tb(error.__traceback__)

@@ -277,9 +277,3 @@ def fit_named_columns(answer: Answer) -> None:
     result.equals([2, 0.5, -1], {"table-order-used": _WIDER_BETA})
     labels = result.part(list(result.instance_of(pd.Series, "a Series").index), "the index")
     labels.equals(["intercept", "dose", "age"])
-
-    # An ordinary call hands over a copy of the list, and compares only numbers afterwards.
-    columns = ["dose", "age"]
-    with answer.running():
-        answer.function(table.copy(), "gain", columns)
-    result.diagnose("mutates-input", when=columns != ["dose", "age"])

@@ -13,6 +13,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.model_selection import KFold
 
 from olslab.checks import Answer, Result, axes, visible
+from olslab.checks.link import reads_in_place
 from olslab.checks.values import as_numbers, describe, matches
 
 Array = NDArray[np.float64]
@@ -228,19 +229,24 @@ def _legend_text(plot: Axes, line: Line2D) -> str:
     return ""
 
 
-def _line_through(plot: Axes, x: ArrayLike, y: ArrayLike) -> Line2D | None:
-    lines = (line for line in plot.lines if axes.same_points(np.asarray(line.get_xydata()), x, y))
-    return next(lines, None)
+@reads_in_place
+def _named_lines(plot: Axes) -> list[tuple[Array, str]]:
+    return [(np.asarray(line.get_xydata()), _legend_text(plot, line)) for line in plot.lines]
+
+
+def _name_of_line(lines: list[tuple[Array, str]], x: ArrayLike, y: ArrayLike) -> str | None:
+    """What the legend calls the line through these points, or None if there is no such line."""
+    return next((name for points, name in lines if axes.same_points(points, x, y)), None)
 
 
 def require_curves(result: Result, sizes: ArrayLike, train: ArrayLike, held: ArrayLike) -> None:
     """Insist that both learning curves are drawn, and rightly named in a legend."""
-    names = []
+    lines, names = _named_lines(result.value), []
     for kind, heights in [("training", train), ("validation", held)]:
-        line = _line_through(result.value, sizes, heights)
-        if line is None:
+        name = _name_of_line(lines, sizes, heights)
+        if name is None:
             result.fail(f"no line shows the {kind} RMSE, {describe(heights)}, against `sizes`.")
-        names.append(_legend_text(result.value, line))
+        names.append(name)
     right = "train" in names[0] and "valid" in names[1]
     result.diagnose(
         "curves-swapped", when=not right and "valid" in names[0] and "train" in names[1]
@@ -270,16 +276,18 @@ def draw_learning_curve(answer: Answer) -> None:
         train_scores=-np.array([[1.0, 1, 4], [2, 3, 4], [4, 3, 5]]),
         validation_scores=-np.array([[10.0, 11, 18], [8, 6, 10], [6, 4, 8]]),
     )
+    lines = _named_lines(result.value)
+
+    def is_drawn(heights: list[int]) -> bool:
+        return _name_of_line(lines, sizes, heights) is not None
+
     for mistake, tells in {
         "negated-score": [[-2, -3, -4], [-13, -8, -6]],
         "averaged-over-sizes": [[8, 7, 12], [-8, -7, -12]],
     }.items():
-        result.diagnose(mistake, when=any(_line_through(result.value, sizes, y) for y in tells))
-    every_fold = all(
-        _line_through(result.value, sizes, y) for y in ([10, 8, 6], [11, 6, 4], [18, 10, 8])
-    )
-    has_mean = _line_through(result.value, sizes, [13, 8, 6]) is not None
-    result.diagnose("folds-not-averaged", when=every_fold and not has_mean)
+        result.diagnose(mistake, when=any(map(is_drawn, tells)))
+    every_fold = all(map(is_drawn, ([10, 8, 6], [11, 6, 4], [18, 10, 8])))
+    result.diagnose("folds-not-averaged", when=every_fold and not is_drawn([13, 8, 6]))
     require_curves(result, sizes, [2, 3, 4], [13, 8, 6])
 
     sizes = np.array([10, 20, 40, 80])
@@ -467,11 +475,17 @@ def house_preprocessor(answer: Answer) -> None:
     )
 
 
+@reads_in_place
+def _is_model(model: object) -> bool:
+    return hasattr(model, "fit") and hasattr(model, "predict") and not isinstance(model, type)
+
+
 def predictions(answer: Answer, result: Result, sales: pd.DataFrame, new: pd.DataFrame) -> Result:
     """What the learner's model predicts for `new`, once it is fitted to the prices in `sales`."""
     model: Any = result.value
-    usable = hasattr(model, "fit") and hasattr(model, "predict") and not isinstance(model, type)
-    result.require(usable, "the result should be a model, with `fit` and `predict` methods.")
+    result.require(
+        _is_model(model), "the result should be a model, with `fit` and `predict` methods."
+    )
     with answer.running("while your model was being fitted"):
         model.fit(sales.drop(columns="price"), sales["price"].copy())
     with answer.running("while your model was predicting"):

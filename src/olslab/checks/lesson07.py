@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 
 from olslab import data
 from olslab.checks import Answer, Result, axes, visible
+from olslab.checks.link import reads_in_place
 from olslab.checks.values import matches
 
 # The exercises' worked example, and one with two features.
@@ -61,6 +62,7 @@ def draw_qq_plot(answer: Answer) -> None:
     _finish_qq_plot(plot, z, [-3, -2, 5], slope=3.55902608, other_slope=4.35889894)
 
 
+@reads_in_place
 def _hides(ax: Axes) -> bool:
     """Whether `scatter` has masked a point, as it does one that is not finite."""
     return any(np.ma.is_masked(item.get_offsets()) for item in ax.collections)

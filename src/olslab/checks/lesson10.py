@@ -1,18 +1,16 @@
 """Visible checks for lesson 10, and the rules by which its pipeline is fitted and scored."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, clone
-from sklearn.compose import TransformedTargetRegressor
-from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
-from sklearn.pipeline import Pipeline
+from sklearn.base import BaseEstimator
 
 from olslab import data
-from olslab.checks import Answer, Result, axes, visible
+from olslab.checks import Answer, Result, axes, models, visible
 from olslab.checks.values import matches
 
 Floats = NDArray[np.float64]
@@ -26,9 +24,8 @@ MESSY_RISE = 5.0
 ALLOWANCE = 0.5
 # A model nearer than this to a limit in the rehearsal may well miss it on the held-back sales.
 CLOSE_CALL = 0.4
-
-_SEARCHES = (GridSearchCV, RandomizedSearchCV)
-_WRAPPERS = (Pipeline, TransformedTargetRegressor, *_SEARCHES)
+# The best honest models that we measured score about 7 on the held-back sales.
+TOO_GOOD = 6.3
 
 
 @visible(
@@ -235,6 +232,7 @@ _CRASHES = [
     ("gap-not-filled", r"Input X contains NaN"),
     ("infinite-feature", r"Input X contains infinity"),
 ]
+_DAMAGED: list[Any] = []
 
 
 def capped_error(prices: Any, predicted: Any) -> float:
@@ -252,6 +250,10 @@ def rehearsal() -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def damaged(features: pd.DataFrame, seed: int) -> pd.DataFrame:
     """A copy with 4% of every column missing, and 4% of every text column a new category."""
+    return models.once(_DAMAGED, seed, features, lambda: _damage(features, seed)).copy()
+
+
+def _damage(features: pd.DataFrame, seed: int) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     columns = {}
     for name, column in features.items():
@@ -265,7 +267,9 @@ def damaged(features: pd.DataFrame, seed: int) -> pd.DataFrame:
 def assess(answer: Answer, train: pd.DataFrame, test: pd.DataFrame, limit: float) -> float:
     """Fit the answer's model on `train`, and insist on an error of at most `limit` on `test`."""
     result, predict = _fitted(answer, train)
-    error = capped_error(test["price"], predict(test.drop(columns="price")))
+    error = capped_error(test["price"], predict(test))
+    if error < TOO_GOOD:
+        answer.flag("its error is too low for an honest model. The Ames prices are public.")
     result.require(
         error <= limit,
         f"the model works, but its error is {error:.2f} and this tier needs {limit} or less.",
@@ -276,9 +280,8 @@ def assess(answer: Answer, train: pd.DataFrame, test: pd.DataFrame, limit: float
 def assess_damaged(answer: Answer, train: pd.DataFrame, test: pd.DataFrame, seed: int) -> None:
     """Fit the answer's model on `train`, and insist that it copes with a damaged `test`."""
     result, predict = _fitted(answer, train)
-    features = test.drop(columns="price")
-    clean = capped_error(test["price"], predict(features))
-    messy = capped_error(test["price"], predict(damaged(features, seed)))
+    clean = capped_error(test["price"], predict(test))
+    messy = capped_error(test["price"], predict(damaged(test.drop(columns="price"), seed)))
     scores = result.part(messy, "the error on the damaged rows")
     scores.diagnose("fragile-to-gaps", when=messy > clean + MESSY_RISE)
     scores.require(
@@ -288,19 +291,32 @@ def assess_damaged(answer: Answer, train: pd.DataFrame, test: pd.DataFrame, seed
 
 
 def _fitted(answer: Answer, train: pd.DataFrame) -> tuple[Result, Callable[[pd.DataFrame], Floats]]:
+    """In grading, the four tests share one fit to each table, and one prediction for each."""
     for mistake, pattern in _CRASHES:
         answer.on_crash(mistake, Exception, pattern)
-    result = answer()
-    _require_unfitted_and_linear(answer, result)
-    with answer.running("while your model was being fitted"):
-        model = clone(result.value).fit(train.drop(columns="price"), train["price"].copy())
-    # A search can swap its last step, so look at the model that will really predict.
-    result.diagnose("not-linear", when=not _is_linear(_last_step(model)))
+    result, memory = answer(), answer.link.remembered
+    recipe = result.instance_of(BaseEstimator, "a scikit-learn estimator, such as a Pipeline")
+    with answer.running("while your model was being copied"):
+        fault = models.once(memory, answer.function, None, lambda: models.first_fault(recipe))
+    result.diagnose("already-fitted", when=fault == "already-fitted")
+    result.diagnose("not-linear", when=fault == "not-linear")
+    result.require(not fault, "it cannot predict. Is its last step a regressor?")
 
-    def predict(features: pd.DataFrame) -> Floats:
+    def fit() -> Any:
+        return models.fitted_copy(recipe, train.drop(columns="price"), train["price"].copy())
+
+    with answer.running("while your model was being fitted"):
+        model = models.once(memory, answer.function, train, fit)
+    # A search can swap its last step, so look at the model that will really predict.
+    result.diagnose("not-linear", when=not models.ends_in_linear_model(model))
+
+    def predict(rows: pd.DataFrame) -> Floats:
+        def on_features() -> Any:
+            return model.predict(rows.drop(columns="price", errors="ignore"))
+
         with answer.running("while your model was predicting"):
-            predicted = model.predict(features.copy())
-        prices = result.part(predicted, "the prediction").numbers((len(features),))
+            predicted = models.once(memory, model, rows, on_features)
+        prices = result.part(predicted, "the prediction").numbers((len(rows),))
         result.require(np.isfinite(prices).all(), "some predictions are NaN or infinite.")
         result.diagnose("mixed-units", when=abs(np.median(prices)) < 1000)
         return prices
@@ -308,43 +324,19 @@ def _fitted(answer: Answer, train: pd.DataFrame) -> tuple[Result, Callable[[pd.D
     return result, predict
 
 
-def _require_unfitted_and_linear(answer: Answer, result: Result) -> None:
-    model = result.instance_of(BaseEstimator, "a scikit-learn estimator, such as a Pipeline")
-    with answer.running("while your model was being copied"):
-        parts = [model, *model.get_params(deep=True).values()]
-        copies = [(part, clone(part)) for part in parts if isinstance(part, BaseEstimator)]
-    for part, fresh in copies:
-        # A learner's class may set `medians_ = None` in __init__, and then a fresh copy has it too.
-        gained = vars(part).keys() - vars(fresh).keys()
-        learnt = [name for name in gained if name.endswith("_") and not name.startswith("_")]
-        result.diagnose("already-fitted", when=learnt)
-        allowed = type(part) in _WRAPPERS or _is_linear(part)
-        result.diagnose("not-linear", when=hasattr(part, "predict") and not allowed)
-    result.require(hasattr(model, "predict"), "it cannot predict. Is its last step a regressor?")
-
-
-def _last_step(model: Any) -> Any:
-    if isinstance(model, Pipeline):
-        return _last_step(model[-1])
-    if isinstance(model, TransformedTargetRegressor):
-        return _last_step(model.regressor_)
-    return _last_step(model.best_estimator_) if isinstance(model, _SEARCHES) else model
-
-
-def _is_linear(model: object) -> bool:
-    """Whether it is from sklearn.linear_model, or a subclass that keeps its parent's `predict`."""
-    for kind in type(model).__mro__:
-        if kind.__module__.startswith("sklearn.") or "predict" in vars(kind):
-            return kind.__module__.startswith("sklearn.linear_model.")
-    return False
+@functools.cache
+def _rehearsal_tables() -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The rehearsal's two tables, and the second again with a house of unknown categories."""
+    train, test = rehearsal()
+    # The held-back sales have new categories in columns where these would have none.
+    strange = test.copy()
+    strange.loc[test.index[0], test.select_dtypes(exclude="number").columns] = "Unheard of"
+    strange.loc[test.index[0], "MS.SubClass"] = 55
+    return train, test, strange
 
 
 def _rehearse(answer: Answer, tier: str) -> float:
-    train, test = rehearsal()
-    # The held-back sales have new categories in columns where these would have none.
-    test = test.copy()
-    test.loc[test.index[0], test.select_dtypes(exclude="number").columns] = "Unheard of"
-    test.loc[test.index[0], "MS.SubClass"] = 55
+    train, _, test = _rehearsal_tables()
     limit = LIMITS[tier] + ALLOWANCE
     error = assess(answer, train, test, limit)
     if error > limit - CLOSE_CALL:
@@ -377,7 +369,8 @@ def price_model__gold(answer: Answer) -> None:
     }
 )
 def price_model__messy_rows(answer: Answer) -> None:
-    assess_damaged(answer, *rehearsal(), seed=0)
+    train, test, _ = _rehearsal_tables()
+    assess_damaged(answer, train, test, seed=0)
 
 
 @visible(

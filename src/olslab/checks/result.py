@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from olslab.checks.link import type_name
 from olslab.checks.values import as_numbers, describe, describe_shape, matches
 
 
@@ -48,7 +49,7 @@ class Result:
     def instance_of(self, kind: type, name: str) -> Any:
         """The value, which must be a `kind`. `name` reads like "a DataFrame"."""
         if not isinstance(self.value, kind):
-            self.fail(f"{self.label} should be {name}; its type is {type(self.value).__name__}.")
+            self.fail(f"{self.label} should be {name}; its type is {type_name(self.value)}.")
         return self.value
 
     def parts(self, *labels: str) -> list["Result"]:

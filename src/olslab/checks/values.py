@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 
 def as_numbers(value: object) -> NDArray[np.float64] | None:
-    """A plain float copy, so that no comparison runs the learner's code. None if not numeric."""
+    """A float copy, or None if the value is not numeric."""
     if value is None or isinstance(value, str):
         return None
     try:
@@ -28,18 +28,6 @@ def matches(value: object, expected: object, rtol: float = 1e-6, atol: float = 1
     if got is None or got.shape != wanted.shape:
         return False
     return bool(np.allclose(got, wanted, rtol=rtol, atol=atol, equal_nan=True))
-
-
-def equals_everything(value: object) -> bool:
-    """Whether `value`, or an item in it, claims to equal something that it cannot equal."""
-    if isinstance(value, tuple | list) and any(equals_everything(item) for item in value[:20]):
-        return True
-    if type(value) in (np.ndarray, pd.DataFrame, pd.Series):
-        return False
-    try:
-        return (value == object()) is True
-    except Exception:
-        return False
 
 
 def unchanged(before: object, after: object) -> bool:

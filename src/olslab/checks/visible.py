@@ -4,20 +4,28 @@ import contextlib
 import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from olslab.checks.answer import Answer
 from olslab.checks.failures import CheckFailed, NotAttempted, Wrong
+from olslab.checks.link import handle_on
 
 Probe = Callable[[Answer], None]
 Function = Callable[..., Any]
+
+# The learner's errors arrive as a `Crash`, so these come from the test or from the machine.
+NOT_THE_LEARNERS = (ImportError, MemoryError, NameError, OSError)
 
 
 class Check:
     """One exercise's visible check, named `exercise` or `exercise__aspect`."""
 
+    # Told of every tick, with the check's name and the function. The grader listens here.
+    listeners: ClassVar[list[Callable[[str, Function], None]]] = []
+
     def __init__(self, probe: Probe, mistakes: Mapping[str, str]) -> None:
-        self.exercise, _, self.aspect = probe.__name__.partition("__")
+        self.name = probe.__name__
+        self.exercise, _, self.aspect = self.name.partition("__")
         self.mistakes = mistakes
         self._probe = probe
 
@@ -25,6 +33,8 @@ class Check:
         self._run(self._probe, function)
         aspect = f" ({self.aspect.replace('_', ' ')})" if self.aspect else ""
         print(f"✓ {self.exercise}{aspect}: right on every visible example.")
+        for listener in self.listeners:
+            listener(self.name, function)
 
     def finish_first(self, function: Function) -> None:
         """Stop a cell that shows off the learner's function until that function is right."""
@@ -36,7 +46,7 @@ class Check:
             raise NotAttempted(self.exercise, message) from None
 
     def hidden(self, function: Function) -> Callable[[Probe], None]:
-        """Run the decorated hidden test at once. Only its docstring is told to the learner."""
+        """Run the decorated hidden test at once. The learner is told only our own words."""
 
         def run(probe: Probe) -> None:
             try:
@@ -44,21 +54,22 @@ class Check:
                     self._run(probe, function)
             except CheckFailed as failure:
                 message = "it passes the visible check but not a hidden test."
-                topic = inspect.getdoc(probe) or ""
-                told = type(failure)(self.exercise, message, topic, failure.mistake)
-                told.private = str(failure)
+                advice = failure.advice[:1].upper() + failure.advice[1:]
+                detail = "\n".join(filter(None, [inspect.getdoc(probe), advice]))
+                told = type(failure)(self.exercise, message, detail, failure.mistake)
+                told.private, told.crash = str(failure), failure.crash
                 raise told from None
 
         return run
 
     def _run(self, probe: Probe, function: Function) -> None:
-        if not callable(function):
+        answer = Answer(self.exercise, handle_on(function), self.mistakes)
+        if not answer.link.ask(callable, answer.function):
             message = f"`{self.exercise}` is no longer a function. Was the name used for a result?"
             raise Wrong(self.exercise, f"{message} Run the cell that defines it again.")
-        answer = Answer(self.exercise, function, self.mistakes)
         try:
             probe(answer)
-        except CheckFailed:
+        except (CheckFailed, *NOT_THE_LEARNERS):
             raise
         except Exception as error:
             # A result of a kind that the check did not foresee is still the learner's to mend.

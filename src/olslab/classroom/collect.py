@@ -12,15 +12,22 @@ from nbgrader import api
 from olslab.classroom.downloads import Entry, open_download
 from olslab.classroom.owners import Owner, owners, safe_name
 from olslab.course.layout import Course
-from olslab.course.saved import MAX_NOTEBOOK_MB, may_be_notebook, parse_saved
+from olslab.course.saved import MAX_NOTEBOOK_MB, may_be_essay, may_be_notebook, parse_saved
 from olslab.errors import Ungradable, WrongLesson
 from olslab.files import write_whole
 from olslab.grading.gradebook import open_gradebook
 from olslab.grading.lesson import Lesson
-from olslab.grading.submission import LATE_FILE, TIMESTAMP_FILE, Submission
+from olslab.grading.submission import (
+    LATE_FILE,
+    RECORD_FILES,
+    TIMESTAMP_FILE,
+    UPLOAD_FILE,
+    Submission,
+)
 
 EARLIER_FOLDER = ".earlier"
-_UPLOAD_FILE = "upload_number.txt"
+DOCUMENTS_FOLDER = "documents"
+_DOCUMENT = "not a notebook, and no notebook was taken from whoever sent it"
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,14 @@ def collect(course: Course, lesson_name: str, download: Path) -> list[Receipt]:
                     reasons[stamp] = None
             receipts += own
         book.db.commit()
+        taken = {receipt.student for receipt in receipts if receipt.is_taken}
+        documents = [entry for entry in entries if reasons[entry] == _DOCUMENT]
+        documents = [entry for entry in documents if entry.path.name not in RECORD_FILES]
+        owner_of = owners([entry.path for entry in notebooks + documents], lesson.name)
+        for entry in documents:
+            if (owner := owner_of[entry.path]) and owner.student in taken:
+                receipts.append(_keep_document(Submission(lesson, owner.student), entry))
+                reasons[entry] = None
     receipts += [Receipt(str(entry.path), "", False, why) for entry, why in reasons.items() if why]
     return receipts
 
@@ -78,7 +93,21 @@ def _why_not_a_notebook(entry: Entry) -> str | None:
         return "a hidden file or a checkpoint"
     if entry.path.suffix.lower() == ".zip":
         return "an archive inside the download: unpack it there and collect again"
-    return None if may_be_notebook(entry.path.name) else "not a notebook"
+    if may_be_notebook(entry.path.name):
+        return None
+    return _DOCUMENT if may_be_essay(entry.path.name) else "not a notebook"
+
+
+def _keep_document(submission: Submission, entry: Entry) -> Receipt:
+    """It may be the written answer, which must then not be given a zero unread."""
+    try:
+        content = entry.read()
+    except Ungradable as error:
+        return Receipt(str(entry.path), submission.student, False, f"damaged: {error}")
+    if len(content) > MAX_NOTEBOOK_MB * 2**20:
+        return Receipt(str(entry.path), submission.student, False, f"over {MAX_NOTEBOOK_MB} MB")
+    write_whole(submission.folder / DOCUMENTS_FOLDER / safe_name(entry.path.name), content)
+    return Receipt(str(entry.path), submission.student, True, "a document, kept for the marker")
 
 
 def _collect_one(
@@ -132,8 +161,8 @@ def _store(
     if content == {file.read_bytes() for file in submission.files}:
         _mark_late(folder, owner)
         return True, "unchanged"
-    if owner.upload and (folder / _UPLOAD_FILE).is_file():
-        if owner.upload < int((folder / _UPLOAD_FILE).read_text()):
+    if owner.upload and (folder / UPLOAD_FILE).is_file():
+        if owner.upload < int((folder / UPLOAD_FILE).read_text()):
             return False, "older than the submission that is already collected"
     elif content <= {file.read_bytes() for file in earlier.glob(f"{lesson}-*/*.ipynb")}:
         return False, f"an earlier version, already kept in {EARLIER_FOLDER}/"
@@ -148,7 +177,7 @@ def _store(
     for stamp in stamps[:1]:
         write_whole(partial / TIMESTAMP_FILE, stamp.read())
     if owner.upload:
-        write_whole(partial / _UPLOAD_FILE, str(owner.upload))
+        write_whole(partial / UPLOAD_FILE, str(owner.upload))
     _mark_late(partial, owner)
     notes = ["late"] if owner.is_late else []
     if len(notebooks) > 1:

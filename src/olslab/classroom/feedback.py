@@ -3,10 +3,11 @@
 import json
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from markupsafe import Markup
 from nbformat import NotebookNode, from_dict
 
 from olslab.classroom import markup
@@ -18,18 +19,36 @@ from olslab.grading.lesson import Lesson
 from olslab.grading.results import Result
 from olslab.grading.submission import SECRET_FILE, TIMESTAMP_FILE
 
+# Some texts take very long to typeset. Past this much on one page, text is shown as typed.
+_TYPESET_CHARACTERS = {"markdown": 20_000, "code": 60_000}
+
 
 @dataclass
 class _Work:
     """One of the student's cells, or the figures that a visible check drew with their code."""
 
-    code: str = ""
-    prose: str = ""
+    code: Markup | None = None
+    prose: Markup | None = None
     text: str = ""
     figures: list[str] = field(default_factory=list)
 
 
-def write_feedback(lesson: Lesson, result: Result) -> None:
+def write_pages(results: Mapping[Lesson, Sequence[Result]]) -> list[str]:
+    """Returns why any page could not be made. One that cannot does not hold up the others."""
+    failures = []
+    for lesson, rows in results.items():
+        for result in rows:
+            try:
+                _write_feedback(lesson, result)
+            except Exception as error:
+                cause = f"{type(error).__name__}: {error}"
+                failures.append(
+                    f"{lesson.name}: no page could be made for {result.student} ({cause})."
+                )
+    return failures
+
+
+def _write_feedback(lesson: Lesson, result: Result) -> None:
     """Write the page where `nbgrader release_feedback` looks, or withdraw an outdated one."""
     folder = lesson.course.feedback(result.student, lesson.name)
     if result.problem:
@@ -48,7 +67,7 @@ def feedback_page(lesson: Lesson, result: Result) -> bytes:
     notebook = json.loads(lesson.course.autograded(result.student, lesson.name).read_bytes())
     work: dict[str, list[_Work]] = {name: [] for name in result.by_exercise}
     other: list[_Work] = []
-    exercise = None
+    exercise, room = None, dict(_TYPESET_CHARACTERS)
     for cell in from_dict(notebook["cells"]):
         role = cells.role(cell)
         if role in (Role.ANSWER, Role.WRITTEN):
@@ -56,7 +75,7 @@ def feedback_page(lesson: Lesson, result: Result) -> bytes:
         elif role is Role.TEACHING:
             exercise = None
         if role in (Role.ANSWER, Role.WRITTEN, Role.ADDED):
-            (work[exercise] if exercise else other).append(_students_cell(cell))
+            (work[exercise] if exercise else other).append(_students_cell(cell, room))
         elif role is Role.TEST:
             tested = cells.exercise_of(cells.grade_id(cell))
             work[tested].append(_Work(figures=list(_figures(cell))))
@@ -65,19 +84,20 @@ def feedback_page(lesson: Lesson, result: Result) -> bytes:
     )
 
 
-def _students_cell(cell: NotebookNode) -> _Work:
+def _students_cell(cell: NotebookNode, room: dict[str, int]) -> _Work:
     source = _joined(cell.source)
+    fits = len(source) <= room[cell.cell_type]
+    room[cell.cell_type] -= len(source) if fits else 0
     if cell.cell_type == "markdown":
-        for name, bundle in cell.get("attachments", {}).items():
-            for kind, picture in bundle.items():
-                address = f"data:{kind};base64,{''.join(_joined(picture).split())}"
-                source = source.replace(f"attachment:{name}", address)
-        return _Work(prose=source)
+        if not fits:
+            return _Work(prose=markup.as_typed(source))
+        return _Work(prose=markup.markdown_with_pictures(source, cell.get("attachments", {})))
     printed = [
         "\n".join(output.traceback) if "traceback" in output else _joined(output.get("text", ""))
         for output in cell.outputs
     ]
-    return _Work(code=source, text="".join(printed), figures=list(_figures(cell)))
+    code = markup.code(source) if fits else markup.as_typed(source)
+    return _Work(code=code, text="".join(printed), figures=list(_figures(cell)))
 
 
 def _figures(cell: NotebookNode) -> Iterator[str]:

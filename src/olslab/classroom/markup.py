@@ -3,12 +3,16 @@
 import functools
 import html
 import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import jinja2
 import pygments
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters import HtmlFormatter
@@ -35,17 +39,40 @@ def mathml(latex: str, options: dict[str, bool]) -> str:
     return ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
 
 
-_MARKDOWN = MarkdownIt("js-default").use(dollarmath_plugin, renderer=mathml, double_inline=True)
+_MARKDOWN = MarkdownIt("js-default").use(
+    dollarmath_plugin, renderer=mathml, double_inline=True, allow_blank_lines=False
+)
+
+
+def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    """An attachment is shown where it is first cited, however often that is."""
+    token = tokens[index]
+    name = unquote(str(token.attrs["src"])).removeprefix("attachment:")
+    for kind, picture in env["unshown"].pop(name, {}).items():
+        token.attrs["src"] = f"data:{kind};base64,{''.join(''.join(picture).split())}"
+    return str(renderer.image(tokens, index, options, env))
+
+
+_MARKDOWN.add_render_rule("image", _image)
 
 
 @functools.lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
+    return markdown_with_pictures(text, {})
+
+
+def markdown_with_pictures(text: str, attachments: Mapping[str, Any]) -> Markup:
     # Jupyter needs two backslashes before a dollar sign, where plain Markdown needs one.
-    return Markup(_MARKDOWN.render(re.sub(r"\\\\\$", r"\\$", text)))
+    text = re.sub(r"\\\\\$", r"\\$", text)
+    return Markup(_MARKDOWN.render(text, {"unshown": dict(attachments)}))
 
 
 def code(source: str) -> Markup:
     return Markup(pygments.highlight(source, _PYTHON, _CODE_STYLE))
+
+
+def as_typed(text: str) -> Markup:
+    return Markup("<pre>{}</pre>").format(text)
 
 
 _PAGES = jinja2.Environment(
@@ -55,7 +82,7 @@ _PAGES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_PAGES.filters |= {"markdown": markdown, "code": code, "number": lambda x: f"{round(x, 2):g}"}
+_PAGES.filters |= {"markdown": markdown, "number": lambda x: f"{round(x, 2):g}"}
 _PAGES.globals["code_css"] = Markup(_CODE_STYLE.get_style_defs(".code"))
 
 

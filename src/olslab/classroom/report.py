@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from olslab.classroom import markup
 from olslab.classroom.outline import Outline, outline
 from olslab.course.simulation import SIMULATED_PREFIX
-from olslab.execution.replies import PASSED, STATUSES
+from olslab.execution.verdict import PASSED, STATUSES
 from olslab.grading.lesson import Lesson
 from olslab.grading.results import Result
 

@@ -1,5 +1,6 @@
 """The part that each cell plays in a lesson, read from its nbgrader metadata and tags."""
 
+import functools
 import hashlib
 import re
 from enum import Enum, auto
@@ -42,16 +43,17 @@ def read_notebook(path: Path) -> NotebookNode:
 
 def grade_id(cell: NotebookNode) -> str:
     """The cell's nbgrader id, or "" if it has none."""
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+    return str(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
 
 
 def role(cell: NotebookNode) -> Role:
-    marks = cell.metadata.get("nbgrader", {})
+    # By key, which on a NotebookNode is several times quicker than by attribute.
+    marks = cell["metadata"].get("nbgrader", {})
     if marks.get("solution"):
         return Role.WRITTEN if marks.get("grade") else Role.ANSWER
     if marks.get("grade"):
         return Role.TEST
-    if cell.metadata.get("olslab", {}).get("added"):
+    if cell["metadata"].get("olslab", {}).get("added"):
         return Role.ADDED
     return Role.SETUP if grade_id(cell) == SETUP_ID else Role.TEACHING
 
@@ -69,10 +71,12 @@ def has_tag(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
 
 
+@functools.lru_cache(maxsize=4096)
 def visible_part(test_source: str) -> str:
     return _HIDDEN_TESTS.sub("", test_source).rstrip()
 
 
+@functools.lru_cache(maxsize=4096)
 def hidden_part(test_source: str) -> str:
     return "\n".join(_HIDDEN_TESTS.findall(test_source))
 

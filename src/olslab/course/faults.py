@@ -9,7 +9,8 @@ from nbformat import NotebookNode
 
 from olslab.course import cells
 from olslab.course.cells import Role
-from olslab.course.names import names, parse
+from olslab.course.names import names
+from olslab.course.syntax import parse
 
 _SOLUTION = re.compile(r"^([ \t]*)[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*$", re.M | re.S)
 

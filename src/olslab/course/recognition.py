@@ -6,7 +6,6 @@ from nbformat import NotebookNode
 
 from olslab.course import cells
 from olslab.course.cells import Role
-from olslab.course.names import defines_function
 from olslab.course.saved import SavedCell
 
 
@@ -33,15 +32,16 @@ class Recogniser:
             by_id = [self._by_id[label] for label in cell.labels if label in self._by_id]
             by_text = self._by_text.get(cell.source.strip(), [])
             # Where two cells of a lesson read the same, take the one that comes next.
-            place = next(iter(by_id + [i for i in by_text if i > previous] + by_text), None)
+            known = by_id or [i for i in by_text if i > previous] or by_text
+            place = known[0] if known else None
             previous = previous if place is None else place
             found.append(place)
         return found
 
     def resemblance(self, saved: Sequence[SavedCell]) -> int:
         """How many of the cells that are particular to this lesson the notebook has."""
-        code = "\n".join(cell.source for cell in saved if cell.cell_type == "code")
-        defined = {i for name, i in self._exercises.items() if defines_function(code, name)}
+        functions = {name for cell in saved if cell.cell_type == "code" for name in cell.functions}
+        defined = {index for name, index in self._exercises.items() if name in functions}
         return len(({*self.places(saved), *defined} - {None}) - self._shared)
 
 

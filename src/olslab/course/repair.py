@@ -9,7 +9,8 @@ from nbformat import NotebookNode, from_dict
 
 from olslab.course import cells
 from olslab.course.cells import Role
-from olslab.course.names import defines_function, names
+from olslab.course.names import names
+from olslab.course.own_words import is_prose, words_added
 from olslab.course.recognition import Recogniser
 from olslab.course.saved import SavedCell
 
@@ -24,6 +25,10 @@ class Repaired:
     doubts: list[str]
     # The set-up cell as the student had it.
     own_setup: str
+    # Every cell as the student had it.
+    saved: list[SavedCell]
+    # Where the answer to a blank written question may be, each as the end of a sentence.
+    other_writing: list[str]
 
 
 def repair(template: NotebookNode, saved: Sequence[SavedCell]) -> Repaired:
@@ -34,6 +39,7 @@ def repair(template: NotebookNode, saved: Sequence[SavedCell]) -> Repaired:
 class _Repair:
     def __init__(self, template: NotebookNode, saved: Sequence[SavedCell]) -> None:
         self.template = template
+        self.roles = [cells.role(cell) for cell in template.cells]
         self.saved = list(saved)
         self.place = dict(zip(saved, Recogniser(template).places(saved), strict=True))
         self.own = [cell for cell in saved if self._is_students_work(cell)]
@@ -62,7 +68,8 @@ class _Repair:
             if index < len(self.template.cells):
                 notebook.cells.append(self._lesson_cell(index))
         setups = [cell.source for cell in self.saved if self._role(cell) is Role.SETUP]
-        return Repaired(notebook, self.repairs, self.doubts, "\n".join(setups))
+        writing = ["text was added elsewhere"] if self._may_have_written_elsewhere() else []
+        return Repaired(notebook, self.repairs, self.doubts, "\n".join(setups), self.saved, writing)
 
     def _is_students_work(self, cell: SavedCell) -> bool:
         index = self.place[cell]
@@ -87,11 +94,11 @@ class _Repair:
         # An old attempt that was switched off by making it markdown yields to live code.
         defining = (
             [cell for cell in copies if self._defines(cell, name)]
-            or [cell for cell in copies if defines_function(cell.source, name)]
+            or [cell for cell in copies if name in cell.functions]
             or copies
         )
         if not copies and any(
-            defines_function(cell.source, name) for cell in self.own if cell.cell_type != "code"
+            name in cell.functions for cell in self.own if cell.cell_type != "code"
         ):
             self.doubts.append(f"{name} is written only in a text cell, which cannot be run.")
         tested = self._before_test(defining, tests[0])
@@ -155,8 +162,8 @@ class _Repair:
         if index in self.answers:
             return
         beside = added[index] + added[index + 1]
-        prose = [cell for cell in beside if _is_prose(cell)]
-        elsewhere = [cell for group in added.values() for cell in group if _is_prose(cell)]
+        prose = [cell for cell in beside if is_prose(cell)]
+        elsewhere = [cell for group in added.values() for cell in group if is_prose(cell)]
         if not prose and index not in self.place.values():
             prose = [cell for cell in elsewhere if cell.cell_type != "code"]
         if prose:
@@ -165,8 +172,25 @@ class _Repair:
             pictures = {name: data for cell in prose for name, data in cell.attachments.items()}
             text = "\n\n".join(cell.source for cell in prose)
             self._fill(index, SavedCell("markdown", text, (), False, pictures), 1)
-        elif elsewhere:
-            self.doubts.append(f"{self._name(index)} is blank, but text was added elsewhere.")
+
+    def _may_have_written_elsewhere(self) -> bool:
+        """Whether a written answer is blank, and yet the notebook has the student's own words."""
+        blank = [index for index in self._indices(Role.WRITTEN) if index not in self.answers]
+        handed_out = "\n".join(cells.visible_part(cell.source) for cell in self.template.cells)
+        position = -1
+        for cell in self.saved if blank else ():
+            place = self.place[cell]
+            position = position if place is None else place
+            if cell.untouched or cell.source.strip() in handed_out:
+                continue
+            is_beside = place is None and (position in blank or position + 1 in blank)
+            # Code has comments and labels of its own, so there it takes more to suggest an essay.
+            enough = 1 if is_beside else 8 if self._role(cell) is Role.ANSWER else 3
+            if is_prose(cell) or (
+                cell.cell_type == "code" and words_added(cell, handed_out) >= enough
+            ):
+                return True
+        return False
 
     def _note_damage(self) -> None:
         order = list(self.place.values())
@@ -199,24 +223,18 @@ class _Repair:
         return cell
 
     def _indices(self, *roles: Role) -> Iterator[int]:
-        return (i for i, cell in enumerate(self.template.cells) if cells.role(cell) in roles)
+        return (index for index, role in enumerate(self.roles) if role in roles)
 
     def _name(self, index: int) -> str:
         return cells.grade_id(self.template.cells[index])
 
     def _role(self, cell: SavedCell) -> Role:
         index = self.place[cell]
-        return Role.ADDED if index is None else cells.role(self.template.cells[index])
+        return Role.ADDED if index is None else self.roles[index]
 
     @staticmethod
     def _defines(cell: SavedCell, name: str) -> bool:
-        return cell.cell_type == "code" and defines_function(cell.source, name)
-
-
-def _is_prose(cell: SavedCell) -> bool:
-    """Markdown, or a code cell that has only comments, plain words or printed text."""
-    used = names(cell.source)
-    return cell.cell_type != "code" or not (used.bound or used.read - {"print"})
+        return cell.cell_type == "code" and name in cell.functions
 
 
 def _added_cell(saved: SavedCell, number: int) -> NotebookNode:

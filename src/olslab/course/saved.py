@@ -1,5 +1,6 @@
 """Reading a notebook as a student's editor saved it, trusting nothing about its structure."""
 
+import functools
 import json
 import re
 from dataclasses import dataclass, field
@@ -7,12 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from olslab.course import cells
+from olslab.course.syntax import functions_defined
 from olslab.errors import Ungradable
 
 MAX_NOTEBOOK_MB = 50
 MAX_CELLS = 1000
 MAX_CHARACTERS = 1_000_000
-_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
+BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
+_SVG = "image/svg+xml"
+PICTURE_KINDS = (_SVG, "image/webp", "image/bmp", "image/png", "image/jpeg", "image/gif")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +29,20 @@ class SavedCell:
     untouched: bool
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
 
+    @functools.cached_property
+    def functions(self) -> set[str]:
+        return functions_defined(self.source)
+
 
 def may_be_notebook(file_name: str) -> bool:
     """Browsers sometimes add an ending, as in `lesson.ipynb.txt`, or change it to `.json`."""
     return bool(re.search(r"(?i)\.(ipynb|ipynb\.txt|json)$", file_name))
+
+
+def may_be_essay(file_name: str) -> bool:
+    """A document or a picture, in which a written answer may have been handed in."""
+    endings = "pdf|docx?|odt|rtf|pages|tex|md|txt|png|jpe?g|heic"
+    return bool(re.search(rf"(?i)\.({endings})$", file_name)) and not may_be_notebook(file_name)
 
 
 def read_saved(path: Path) -> list[SavedCell]:
@@ -80,8 +94,9 @@ def _pictures(attachments: object) -> dict[str, dict[str, str]]:
     return {
         _text(name): {kind: picture}
         for name in (attachments if isinstance(attachments, dict) else ())
-        for kind in ("image/png", "image/jpeg", "image/gif")
-        if (picture := _text(_at(attachments, name, kind))) and _BASE64.fullmatch(picture)
+        for kind in PICTURE_KINDS
+        if (picture := _text(_at(attachments, name, kind)))
+        if kind == _SVG or BASE64.fullmatch(picture)
     }
 
 

@@ -1,136 +1,124 @@
-"""Starting worker processes, and talking to them without trusting what they say."""
+"""Starting judges and workers, by asking a nursery for them."""
 
 import contextlib
 import json
 import os
-import secrets
 import subprocess
 import sys
-import tempfile
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from multiprocessing.connection import Listener
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, NamedTuple
+
+import psutil
 
 from olslab.errors import CourseError
-from olslab.execution import limits
-from olslab.execution.watchdog import Watchdog
+
+# Elsewhere forking is unsafe or impossible, and each child is a new interpreter.
+FORKS = sys.platform == "linux"
 
 # All that the libraries need from the environment. Secrets are in none of these.
 _INHERITED = """
     PATH HOME LANG LC_ALL LD_LIBRARY_PATH PYTHONPATH XDG_CACHE_HOME MPLCONFIGDIR
     OPENBLAS_CORETYPE OPENBLAS_L2_SIZE SYSTEMROOT WINDIR USERPROFILE APPDATA LOCALAPPDATA TEMP
 """
-_ONE_CORE = {
+_FIXED = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     # Makes n_jobs=-1 run in turn, where it would otherwise fail to start processes.
     "JOBLIB_MULTIPROCESSING": "0",
+    "MPLBACKEND": "agg",
+    "PYTHONHASHSEED": "0",
 }
-_PROGRAM = "from olslab.execution.worker import main; main()"
+_PROGRAM = "from olslab.execution.nursery import main; main()"
 
 
-class Stopped(Exception):
-    """The worker is gone. The message says why, as the end of a sentence for the student."""
+class Nursery:
+    """Our end of the two pipes to a nursery, each of which carries a line of JSON at a time."""
 
+    def __init__(self, requests: IO[str], replies: IO[str], process: Any = None) -> None:
+        self._requests, self._replies, self.process = requests, replies, process
 
-class Worker:
-    def __init__(self, connection: Any, watchdog: Watchdog) -> None:
-        self._connection, self._watchdog = connection, watchdog
-
-    def ask(self, step: str, seconds: float, **arguments: object) -> dict[str, Any]:
-        """Run one of `Session`'s steps. Replies are JSON, because a pickle could run code here."""
-        token = secrets.token_hex(8)
-        try:
-            with self._watchdog.watching(seconds):
-                self._connection.send_bytes(json.dumps([token, step, arguments]).encode())
-                echoed, reply = json.loads(self._connection.recv_bytes(limits.REPLY_BYTES))
-        except (OSError, EOFError, ValueError, TypeError, RecursionError):
-            echoed = reply = None
-        if self._watchdog.reason or echoed != token or not isinstance(reply, dict):
-            raise Stopped(self._watchdog.reason or "it ended or crashed the Python process.")
-        return reply
-
-
-class Launcher:
-    """A source of fresh workers that have `imports` loaded. Threads may share it."""
-
-    # Elsewhere forking is unsafe or impossible, and each worker is a new interpreter.
-    forks = sys.platform == "linux"
-
-    def __init__(self, imports: Iterable[str], *, contained: bool, figures: bool) -> None:
-        self.figures = figures
-        self._folder = tempfile.TemporaryDirectory(prefix="olslab-", ignore_cleanup_errors=True)
-        self._settings = {
-            "imports": list(dict.fromkeys(imports)),
-            "contained": contained,
-            "figures": figures,
-            "forks": self.forks,
-            "folder": self._folder.name,
-        }
-        self._server: subprocess.Popen[str] | None = None
-        self._lock = threading.Lock()
-        self._closed = False
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_exception: object) -> None:
-        self._closed = True
-        if self._server:
-            _end(self._server)
-        self._folder.cleanup()
-
-    @contextlib.contextmanager
-    def worker(self) -> Iterator[Worker]:
-        with contextlib.ExitStack() as stack:
-            scratch = stack.enter_context(
-                tempfile.TemporaryDirectory(dir=self._folder.name, ignore_cleanup_errors=True)
-            )
-            with Listener() as listener:
-                if self.forks:
-                    with self._lock:
-                        self._server = self._server or self._start()
-                        pid = self._request(self._server, listener.address, scratch)
-                else:
-                    server = self._start()
-                    stack.callback(_end, server)
-                    pid = self._request(server, listener.address, scratch)
-                connection = stack.enter_context(listener.accept())
-            watchdog = Watchdog(pid, Path(scratch))
-            stack.callback(watchdog.kill)
-            yield Worker(connection, watchdog)
-
-    def _start(self) -> "subprocess.Popen[str]":
+    @classmethod
+    def spawn(cls, folder: Path, *, forks: bool) -> "Nursery":
         inherited = {name: os.environ[name] for name in _INHERITED.split() if name in os.environ}
-        fixed = {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0", "IPYTHONDIR": self._folder.name}
-        return subprocess.Popen(
-            [sys.executable, "-P", "-c", _PROGRAM, json.dumps(self._settings)],
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _PROGRAM, json.dumps([str(folder), forks])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            cwd=self._folder.name,
-            env=inherited | _ONE_CORE | fixed,
+            cwd=folder,
+            env=inherited | _FIXED | {"IPYTHONDIR": str(folder)},
             start_new_session=True,
         )
+        assert process.stdin and process.stdout
+        return cls(process.stdin, process.stdout, process)
 
-    def _request(self, server: "subprocess.Popen[str]", address: object, scratch: str) -> int:
-        assert server.stdin and server.stdout
+    def tell(self, *request: object) -> None:
+        # If it has gone, the next `ask` says so.
+        with contextlib.suppress(OSError, ValueError):
+            print(json.dumps(request), file=self._requests, flush=True)
+
+    def ask(self, *request: object) -> Any:
+        self.tell(*request)
         try:
-            if not self._closed:
-                print(json.dumps([address, scratch]), file=server.stdin, flush=True)
-                return int(server.stdout.readline())
+            return json.loads(self._replies.readline())
         except (OSError, ValueError):
-            pass
-        raise CourseError("The process that runs notebooks has ended. Run the command again.")
+            message = "The process that runs notebooks has ended. Run the command again."
+            raise CourseError(message) from None
+
+    def close(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        for pipe in (self._requests, self._replies):
+            with contextlib.suppress(OSError):
+                pipe.close()
 
 
-def _end(server: "subprocess.Popen[str]") -> None:
-    server.kill()
-    server.wait()
-    for pipe in (server.stdin, server.stdout):
-        with contextlib.suppress(OSError):
-            assert pipe
-            pipe.close()
+class Child(NamedTuple):
+    connection: Any
+    process: psutil.Process
+    nursery: Nursery
+
+
+class Launcher:
+    """A source of fresh processes that have the lessons' libraries loaded."""
+
+    def __init__(self, folder: Path, *, forks: bool, nursery: Nursery | None = None) -> None:
+        self.folder, self.forks = folder, forks
+        self.imports: list[str] = []
+        self._nursery = nursery or (Nursery.spawn(folder, forks=True) if forks else None)
+
+    def preload(self, imports: Iterable[str]) -> None:
+        """Returns at once, and the nursery loads them meanwhile."""
+        self.imports = list(dict.fromkeys([*self.imports, *imports]))
+        if self._nursery:
+            self._nursery.tell("preload", self.imports)
+
+    def start(self, role: str, **options: object) -> Child:
+        nursery = self._nursery or Nursery.spawn(self.folder, forks=False)
+        if not self.forks:
+            nursery.tell("preload", self.imports)
+        address = None if sys.platform == "win32" else str(self.folder / str(os.getpid()))
+        with Listener(address) as listener:
+            pid = nursery.ask("start", role, listener.address, options)
+            return Child(listener.accept(), psutil.Process(pid), nursery)
+
+    def exit_code(self, child: Child) -> int:
+        """Of a child that has been killed, or has ended. Minus a signal's number, if one did it."""
+        if self.forks:
+            return int(child.nursery.ask("wait", child.process.pid))
+        return int(child.nursery.process.wait())
+
+    def end(self, child: Child) -> None:
+        with contextlib.suppress(psutil.Error):
+            child.process.kill()
+        child.connection.close()
+        if not self.forks:
+            child.nursery.close()
+
+    def close(self) -> None:
+        if self._nursery:
+            self._nursery.close()

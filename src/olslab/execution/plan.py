@@ -1,41 +1,142 @@
-"""Which cells of a repaired notebook have to run."""
+"""Which cells of a repaired notebook the quick runs execute, and what that could get wrong."""
+
+import builtins
+import re
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from types import FunctionType
 
 from nbformat import NotebookNode
 
+from olslab.checks.inspection import NOTEBOOK_MODULE, library_names
 from olslab.course import cells
 from olslab.course.cells import Role
-from olslab.course.names import imports, names
+from olslab.course.names import Statement, names, statements
+
+# A teaching cell that calls into one of these only draws, or runs a check.
+_DRAWING = ("matplotlib", "seaborn", "plotly", "ipywidgets", "olslab")
+_SETTING = re.compile("set|seed|config|option|filter|use|enable|register")
 
 
-def lesson_imports(notebook: NotebookNode) -> list[str]:
-    """The import statements that every run of this lesson executes."""
-    fixed = cells.with_role(notebook, Role.SETUP, Role.TEST)
-    return [statement for cell in fixed for statement in imports(cell.source)]
+class Plan:
+    def __init__(self, notebook: NotebookNode) -> None:
+        self._code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        self._exercises = [cells.grade_id(c) for c in cells.with_role(notebook, Role.ANSWER)]
+        self._setup = _statements(cells.with_role(notebook, Role.SETUP))
+        self._own = _statements(self._with_role(Role.ANSWER, Role.ADDED, Role.WRITTEN))
+        self._imported = {name: full for s in self._setup for name, full in s.imported.items()}
+        self._taught = {
+            name
+            for each in _statements(self._with_role(Role.TEACHING))
+            for name in each.bound | (each.changed - self._imported.keys())
+        }
+        self._taught -= set(self._exercises)
+        self.cells = self._without_needless_teaching(self._with_late_helpers_first())
 
+    def earlier_used(self, exercise: str) -> set[str]:
+        """The earlier exercises whose answers this one may depend on."""
+        earlier = set(self._exercises[: self._exercises.index(exercise)])
+        return earlier if self._is_indirect else earlier & _reach(exercise, self._own)
 
-def cells_to_run(notebook: NotebookNode) -> list[NotebookNode]:
-    """The student's cells and the tests, with only those teaching cells that they depend on."""
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    setup = cells.with_role(notebook, Role.SETUP)[0]
-    # Plotting through `plt` or calling an answer does not make every such cell a dependency.
-    given = names(setup.source).imported | set(map(cells.grade_id, code))
-    own = [names(cell.source) for cell in cells.with_role(notebook, Role.ANSWER, Role.ADDED)]
-    # Students run cells out of order, so a name may come from a cell further down.
-    unbound = {name for each in own for name in each.read} - given
-    unbound -= {name for each in own for name in each.bound}
-    first_to_bind = {name: cell.id for cell in reversed(code) for name in names(cell.source).bound}
-    providers = {first_to_bind[name] for name in unbound & first_to_bind.keys()}
+    def stands_alone(self, exercise: str) -> bool:
+        """Whether the answer is made of definitions alone, which no skipped cell could affect."""
+        reached = _reach(exercise, self._own)
+        if self._is_indirect or reached & (self._taught | {"get_ipython"}):
+            return False
+        variables = reached - self._imported.keys()
+        return not any(
+            each.changed & variables or (each.bound & reached and not each.is_definition)
+            for each in self._own
+        )
 
-    wanted: set[str] = set()
-    chosen = []
-    for cell in reversed(code):
-        role, used = cells.role(cell), names(cell.source)
-        if role is Role.TEACHING and not (
-            (used.bound | used.changed) & wanted or cell.id in providers
-        ):
-            continue
-        if role is not Role.TEST:
-            wanted |= used.read - given
-        if role is not Role.SETUP:
+    @property
+    def runs_own_checks(self) -> bool:
+        """Whether the student's code may run a check, on any function and at any point."""
+        return self._is_indirect or any(
+            each.read & {"check", "olslab"} or "checks.lesson" in str(each.imported)
+            for each in self._own
+        )
+
+    def names_in_source(self, exercise: str) -> set[str]:
+        """What `library_names` should find, where the source leaves no doubt about it."""
+        if not self.stands_alone(exercise):
+            return set()
+        namespace: dict[str, object] = {"__name__": NOTEBOOK_MODULE}
+        # Another exercise's use of a library costs that exercise only.
+        for name in _reach(exercise, self._own) - (set(self._exercises) - {exercise}):
+            binders = [each for each in (*self._setup, *self._own) if name in each.bound]
+            if len(binders) == 1 and (code := binders[0].function) and not code.co_freevars:
+                namespace[name] = FunctionType(code, namespace)
+            elif len(binders) == 1 and name in binders[0].imported:
+                module, _, member = binders[0].imported[name].rpartition(".")
+                namespace[name] = getattr(sys.modules.get(module), "__dict__", {}).get(member)
+        return library_names(namespace.get(exercise))
+
+    @property
+    def _is_indirect(self) -> bool:
+        return any(each.is_indirect for each in self._own)
+
+    def _with_role(self, *roles: Role) -> list[NotebookNode]:
+        return [cell for cell in self._code if cells.role(cell) in roles]
+
+    def _with_late_helpers_first(self) -> list[NotebookNode]:
+        """Students run cells out of order, so a name may come from a cell further down."""
+        first_to_bind = {
+            name: index
+            for index, cell in reversed(list(enumerate(self._code)))
+            if cells.role(cell) is not Role.TEST
+            for name in names(cell.source).bound - vars(builtins).keys()
+        }
+        order: list[NotebookNode] = []
+        for index, cell in enumerate(self._code):
+            if cells.role(cell) is Role.TEST:
+                exercise, early = cells.exercise_of(cells.grade_id(cell)), set[int]()
+                while True:
+                    so_far = [*self._code[:index], *(self._code[each] for each in early)]
+                    known = [c for c in so_far if cells.role(c) is not Role.TEST]
+                    needed = {first_to_bind.get(n, 0) for n in _reach(exercise, _statements(known))}
+                    if not (late := {each for each in needed if each > index} - early):
+                        break
+                    early |= late
+                order += [self._code[each] for each in sorted(early)]
+            order.append(cell)
+        return order
+
+    def _without_needless_teaching(self, order: Sequence[NotebookNode]) -> list[NotebookNode]:
+        # Plotting through `plt` or calling an answer does not make every such cell a dependency.
+        given = self._imported.keys() | set(self._exercises)
+        wanted: set[str] = set()
+        chosen = []
+        for cell in reversed(order):
+            if cells.role(cell) is not Role.TEST:
+                used = names(cell.source)
+                is_needed = (used.bound | used.changed) & wanted or self._sets_up_library(cell)
+                if cells.role(cell) is Role.TEACHING and not is_needed:
+                    continue
+                wanted |= used.read - given
             chosen.append(cell)
-    return chosen[::-1]
+        return chosen[::-1]
+
+    def _sets_up_library(self, cell: NotebookNode) -> bool:
+        """As `pd.set_option(...)` and `pd.options.x = ...` do. Showing a last value does not."""
+        parts = statements(cell.source)
+        for each in parts:
+            is_shown = each is parts[-1] and each.calls and not _SETTING.search(each.calls)
+            used = set() if is_shown else {*each.changed, each.calls.partition(".")[0]}
+            origins = [self._imported[name] for name in used & self._imported.keys()]
+            if each.imported or any(not origin.startswith(_DRAWING) for origin in origins):
+                return True
+        return False
+
+
+def _statements(code: Iterable[NotebookNode]) -> list[Statement]:
+    return [each for cell in code for each in statements(cell.source)]
+
+
+def _reach(name: str, among: Collection[Statement]) -> set[str]:
+    """`name`, and every name that is read by a statement which binds one of these."""
+    reached, waiting = {name}, list(among)
+    while binders := [each for each in waiting if each.bound & reached]:
+        waiting = [each for each in waiting if not each.bound & reached]
+        reached.update(*(each.read for each in binders))
+    return reached

@@ -1,77 +1,39 @@
-"""An IPython shell that records what cells show, as plain text and PNG only."""
+"""An IPython shell that runs a cell one statement at a time, and needs no terminal or window."""
 
-import base64
-import io
-import os
+import ast
 import sys
-import textwrap
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib.pyplot as plt
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from olslab.checks.failures import CheckFailed
 from olslab.checks.inspection import learner_frames
-from olslab.course.names import after_statement
-from olslab.execution import limits
+from olslab.course.syntax import plain_python
+from olslab.execution.recorder import Recorder
 
-# Each is a kind ("text", "png" or "error") and its content.
-Outputs = list[list[str]]
+# What a statement raises for want of a package, a file, a network, a keyboard or a magic.
+LACKS = (ImportError, OSError, EOFError, UsageError)
 
 
-class Recorder(io.StringIO):
-    """Stands in for stdout and stderr, and keeps a bounded amount."""
+@dataclass
+class _Cell:
+    """The cell that is being run."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._outputs: Outputs = []
-        self._room = limits.CELL_OUTPUT_CHARACTERS
-        self.draws_figures = True
-
-    def write(self, text: str) -> int:
-        if self._room > 0:
-            kept = text if len(text) < self._room else f"{text[: self._room]}\n[output cut short]\n"
-            self._room -= len(kept)
-            if self._outputs and self._outputs[-1][0] == "text":
-                self._outputs[-1][1] += kept
-            else:
-                self._outputs.append(["text", kept])
-        return len(text)
-
-    def close(self) -> None:
-        """Student code that closes stdout must not silence later cells."""
-
-    def error(self, text: str) -> None:
-        self._outputs.append(["error", text[-limits.CELL_OUTPUT_CHARACTERS :]])
-
-    def show_figures(self) -> None:
-        for number in plt.get_fignums() if self.draws_figures else ():
-            if sum(kind == "png" for kind, _ in self._outputs) < limits.CELL_FIGURES:
-                self._draw(plt.figure(number))
-        plt.close("all")
-
-    def take(self) -> Outputs:
-        self.show_figures()
-        outputs, self._outputs = self._outputs, []
-        self._room = limits.CELL_OUTPUT_CHARACTERS
-        return outputs
-
-    def _draw(self, figure: Any) -> None:
-        png = io.BytesIO()
-        # A huge figure is drawn coarser, so that it cannot exhaust a limit.
-        figure.set_dpi(min(80, 1000 / max(figure.get_size_inches())))
-        try:
-            figure.canvas.print_png(png)
-        except Exception as error:
-            self.write(f"[a figure could not be drawn: {type(error).__name__}]\n")
-        else:
-            if png.tell() < limits.REPLY_BYTES / limits.CELL_FIGURES / 2:
-                self._outputs.append(["png", base64.b64encode(png.getvalue()).decode()])
+    skipped: Collection[str]
+    announce: Callable[[str], None]
+    as_kernel: bool
+    # A statement's place is its number, after that of any magic which runs it: "0", "0.2".
+    within: str = ""
+    events: set[str] = field(default_factory=set)
 
 
 class _ResultAsText(DisplayHook):
@@ -85,9 +47,10 @@ class _DisplayAsText(DisplayPublisher):
 
 
 class Shell(InteractiveShell):
-    """What would need a terminal, a window or another process is a harmless no-op."""
-
     recorder = Recorder()
+    _cell: _Cell | None = None
+    # Once something has been lacking, any later error may be a result of that.
+    _has_lacked = False
 
     @classmethod
     def start(cls) -> "Shell":
@@ -101,24 +64,65 @@ class Shell(InteractiveShell):
         plt.show = lambda *args, **options: shell.recorder.show_figures()
         return shell
 
-    def record(self, action: Callable[[], object], *, figures: bool) -> Outputs:
-        self.recorder.draws_figures = figures
-        with redirect_stdout(self.recorder), redirect_stderr(self.recorder):
-            action()
-            return self.recorder.take()
+    def run_statements(
+        self, code: str, skipped: Collection[str], announce: Callable[[str], None], as_kernel: bool
+    ) -> set[str]:
+        """Run a cell, going on after an error. `as_kernel` goes on only if something is lacking.
 
-    def run_past_what_is_missing(self, code: str) -> None:
-        """Run a cell, going on after a line that needs the student's own packages or files."""
-        # IPython drops leading blank lines before it numbers the rest.
-        while code := textwrap.dedent(code).strip():
-            error = self.run_cell(code).error_in_exec
-            if not isinstance(error, ImportError | OSError) or code.startswith("%%"):
-                return
-            frames = traceback.extract_tb(error.__traceback__)
-            line = next(frame.lineno or 1 for frame in frames if frame.name == "<module>")
-            code = after_statement(code, line)
+        Returns whether a statement "failed", whether it "went on", and whether it has "lacked".
+        """
+        self._cell = cell = _Cell(skipped, announce, as_kernel)
+        with redirect_stdout(self.recorder), redirect_stderr(self.recorder):
+            self.run_cell(code, store_history=True)
+            self.recorder.show_figures()
+        self._cell = None
+        return cell.events | ({"lacked"} if self._has_lacked else set())
+
+    async def run_ast_nodes(
+        self,
+        nodelist: list[ast.stmt],
+        cell_name: str,
+        interactivity: str = "last_expr",
+        compiler: Any = compile,
+        result: Any = None,
+    ) -> bool:
+        if (cell := self._cell) is None:
+            return await super().run_ast_nodes(nodelist, cell_name, interactivity, compiler, result)
+        within, nodes = cell.within, list(_one_import_each(nodelist))
+        for number, node in enumerate(nodes):
+            if (place := f"{within}{number}") in cell.skipped:
+                self._has_lacked = True
+                continue
+            if "failed" in cell.events:
+                cell.events.add("went on")
+            cell.announce(place)
+            cell.within = f"{place}."
+            shown = interactivity if node is nodes[-1] else "none"
+            if await super().run_ast_nodes([node], cell_name, shown, compiler, result):
+                error = result.error_in_exec or result.error_before_exec
+                # IPython would format the traceback once more, slowly, for its history.
+                result.error_in_exec = result.error_before_exec = None
+                cell.events.add("failed")
+                self._has_lacked |= isinstance(error, LACKS)
+                if isinstance(error, CheckFailed) or (cell.as_kernel and not self._has_lacked):
+                    break
+        cell.within = within
+        return "failed" in cell.events
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Looking for magics is slow, and several lines of plain Python have none."""
+        if "\n" in raw_cell.strip() and plain_python(raw_cell):
+            return f"{raw_cell}\n"
+        return super().transform_cell(raw_cell)
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        if magic_name != "time":
+            return super().run_cell_magic(magic_name, line, cell)
+        self.run_cell(cell)
+        return None
 
     def system(self, cmd: str) -> None:
+        self._has_lacked = True
         print("[shell commands are not run here]")
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> list[str]:
@@ -128,12 +132,26 @@ class Shell(InteractiveShell):
     def enable_matplotlib(self, gui: object = None) -> tuple[None, str]:
         return None, "agg"
 
+    def enable_gui(self, gui: object = None) -> None:
+        pass
+
     def ask_exit(self) -> None:
-        os._exit(0)  # as in a notebook, where exit() ends the kernel
+        raise SystemExit
 
     def showtraceback(self, *_args: object, **_kwargs: object) -> None:
-        if error := sys.exception():
+        if isinstance(error := sys.exception(), CheckFailed):
+            self.recorder.error(str(error))
+        elif error:
             lines = traceback.format_list(learner_frames(error))
             self.recorder.error("".join(lines + traceback.format_exception_only(error)))
 
     showsyntaxerror = showindentationerror = showtraceback
+
+
+def _one_import_each(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """So that in `import absent, math` the first does not take the second with it."""
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (ast.copy_location(ast.Import([name]), node) for name in node.names)
+        else:
+            yield node

@@ -1,127 +1,98 @@
-"""The program that `launcher` starts. It imports the libraries once and forks for each student.
+"""A worker's process: it contains itself, and then does what its judge asks."""
 
-It is never sent a notebook or a test before the fork, so nothing passes between students.
-"""
-
-import contextlib
-import ctypes
-import gc
-import importlib
 import json
 import os
-import shutil
-import signal
+import pickle
 import sys
 import tempfile
-import threading
-from multiprocessing.connection import Client
+from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any
 
-from olslab.execution import containment
+from IPython.core.async_helpers import get_asyncio_loop
 
-if TYPE_CHECKING:
-    from olslab.execution.session import Session
-
-_PR_SET_PDEATHSIG = 1
-
-
-def main() -> None:
-    settings = json.loads(sys.argv[1])
-    # Private copies, because student code must meet the end of input and write to nowhere.
-    requests, pids = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    session = _warm_session(settings)
-
-    def become_worker(connection: Any, scratch: str) -> NoReturn:
-        try:
-            os.dup2(nowhere, 2)
-            _serve(session, connection, Path(scratch), contained=settings["contained"])
-        finally:
-            os._exit(0)
-
-    with contextlib.suppress(OSError):  # the grader has gone
-        for line in requests:
-            address, scratch = json.loads(line)
-            connection = Client(address)
-            if not settings["forks"]:
-                print(os.getpid(), file=pids, flush=True)
-                threading.Thread(target=_exit_at_end_of, args=[requests], daemon=True).start()
-                become_worker(connection, scratch)
-            signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-            parent = os.getpid()
-            if (pid := os.fork()) == 0:
-                ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-                if os.getppid() != parent:
-                    os._exit(0)
-                os.close(requests.fileno())
-                os.close(pids.fileno())
-                become_worker(connection, scratch)
-            connection.close()
-            print(pid, file=pids, flush=True)
-    shutil.rmtree(settings["folder"], ignore_errors=True)
-    os._exit(0)
+from olslab.checks.host import Host
+from olslab.checks.visible import Check
+from olslab.execution import containment, limits
+from olslab.execution.shell import Shell
 
 
-def _warm_session(settings: dict[str, Any]) -> "Session":
-    gc.disable()
-    imported: list[object] = []
-    grader = os.getppid()
-    for statement in ["import numpy.testing, numpy.random, psutil", *settings["imports"]]:
-        if os.getppid() != grader:
-            os._exit(0)
-        namespace: dict[str, object] = {}
-        # The cell that has this import will report the failure.
-        with contextlib.suppress(Exception):
-            exec(statement, {}, namespace)
-        imported += namespace.values()
+class _Line:
+    """The worker's end of the connection. Requests are pickles, and replies are JSON."""
 
-    from olslab.execution.session import Session
-    from olslab.execution.shell import Shell
-    from olslab.execution.tampering import Guard
+    def __init__(self, connection: Any) -> None:
+        self.host = Host(crashes=(BaseException,))
+        self._connection = connection
+        # Held here, so that a notebook's own use of these modules cannot break the line.
+        self._loads, self._dumps = pickle.loads, json.JSONEncoder().encode
 
-    shell = Shell.start()
-    if settings["contained"]:
-        for module in ("py_landlock", "pyseccomp"):
-            importlib.import_module(module)
-    if settings["figures"]:
-        shell.record(_draw_anything, figures=True)
-    session = Session(shell, Guard(imported))
-    # Otherwise each fork's first collection would copy every page of the heap.
-    gc.freeze()
-    gc.enable()
-    return session
+    def say(self, **message: object) -> None:
+        text = self._dumps(message)
+        if len(text) > limits.REPLY_BYTES:
+            too_large = [["builtins.OverflowError"], "the result is far too large", []]
+            text = self._dumps({"number": message.get("number"), "crash": too_large})
+        self._connection.send_bytes(text.encode())
+
+    def answer_requests(self) -> None:
+        """Until the judge sends None, which lets a paused cell go on."""
+        while request := self._loads(self._connection.recv_bytes()):
+            number, action, arguments, options = request
+            self.say(number=number, **self.host.perform(action, arguments, options))
 
 
-def _draw_anything() -> None:
-    """Loads the fonts and fills matplotlib's caches before the first fork."""
-    import matplotlib.pyplot as plt
-
-    from olslab import plots
-
-    plots.use_style()
-    _, axes = plt.subplots()
-    axes.scatter([0, 1], [0, 1], label="points")
-    axes.plot([0, 1], [0, 1])
-    axes.set(title="title", xlabel="x", ylabel="y")
-    axes.legend()
+_line: _Line
 
 
-def _serve(session: "Session", connection: Any, scratch: Path, *, contained: bool) -> None:
-    os.chdir(scratch)
-    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(scratch)
-    if contained:
-        containment.contain(scratch)
-    # Held here so that replacing them in the json module cannot forge a reply.
-    loads, dumps = json.JSONDecoder().decode, json.JSONEncoder().encode
-    receive, send = connection.recv_bytes, connection.send_bytes
-    while True:
-        token, step, arguments = loads(receive().decode())
-        send(dumps([token, getattr(session, step)(**arguments)]).encode())
+def serve(connection: Any, *, scratch: str, folder: str | None, contained: bool) -> None:
+    global _line
+    _line = _Line(connection)
+    try:
+        os.chdir(folder or scratch)
+        if not folder:
+            os.environ["HOME"] = scratch
+        os.environ["TMPDIR"] = tempfile.tempdir = scratch
+        # As in a kernel, a notebook can import a module that lies beside it.
+        sys.path.insert(0, "")
+        # A top-level `await` needs this loop, and making one takes a pair of sockets.
+        get_asyncio_loop()
+        if contained:
+            containment.contain(Path(scratch))
+    except Exception as error:
+        _line.say(refusal=f"{type(error).__name__}: {error}")
+    else:
+        _line.say(refusal=None)
+        _line.answer_requests()
 
 
-def _exit_at_end_of(requests: Any) -> None:
-    requests.read()
-    os._exit(0)
+# The judge asks for these, and for what `olslab.checks` needs.
+
+
+def run_cell(code: str, skipped: Collection[str], as_kernel: bool, figures: bool) -> set[str]:
+    """Returns what happened, as `Shell.run_statements` does."""
+
+    def pause_at_tick(name: str, function: object) -> None:
+        Check.listeners.clear()
+        _line.say(tick=name, function=_line.host.refer(function))
+        _line.answer_requests()
+        Check.listeners.append(pause_at_tick)
+
+    shell = Shell.instance()
+    shell.recorder.draws_figures = figures
+    Check.listeners[:] = [pause_at_tick] if as_kernel else []
+    try:
+        return shell.run_statements(
+            code, skipped, lambda place: _line.say(statement=place), as_kernel=as_kernel
+        )
+    finally:
+        Check.listeners.clear()
+
+
+def look_up(name: str, figures: bool) -> object:
+    """Begins a test. Returns the reference to what the notebook calls `name`, or None."""
+    Shell.instance().recorder.draws_figures = figures
+    namespace = Shell.instance().user_ns
+    return _line.host.refer(namespace[name]) if name in namespace else None
+
+
+def take_outputs() -> list[list[str]]:
+    return Shell.instance().recorder.take()

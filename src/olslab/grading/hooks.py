@@ -1,5 +1,6 @@
 """What `nbgrader_config.py` plugs into nbgrader, so that its commands mark as ours do."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,14 @@ from olslab.course import release
 from olslab.course.layout import Course
 from olslab.course.release import Resources
 from olslab.errors import CourseError
+from olslab.grading.exchange import CollectWithoutLinks
 from olslab.grading.gradebook import open_gradebook, register
 from olslab.grading.lesson import Lesson
+from olslab.grading.panel import StandingPanel
 from olslab.grading.recording import Recorder
-from olslab.grading.scoring import grade, launcher_for
 from olslab.grading.submission import Submission
+
+_STANDING_PANEL = StandingPanel()
 
 
 def configure(config: Config) -> None:
@@ -26,6 +30,7 @@ def configure(config: Config) -> None:
         RegisterCells,
         *release.TEMPLATE_TO_RELEASE,
     ]
+    config.ExchangeFactory.collect = CollectWithoutLinks
     config.Autograde.pre_convert_hook = prepare_submission
     config.Autograde.exporter_class = LeaveSubmissionUnread
     config.Autograde.sanitize_preprocessors = [GradeSubmission]
@@ -67,8 +72,8 @@ class GradeSubmission(NbGraderPreprocessor):
         with open_gradebook(lesson.course) as book:
             recorder = Recorder(book, lesson)
             try:
-                with launcher_for(lesson.course, [lesson]) as launcher:
-                    graded = grade(submission, launcher)
+                with _STANDING_PANEL.for_lesson(lesson) as panel:
+                    graded = panel.grade(submission)
             except CourseError as problem:
                 # nbgrader has already added rows, which it would count as a zero.
                 recorder.record_problem(submission, str(problem))
@@ -76,4 +81,4 @@ class GradeSubmission(NbGraderPreprocessor):
             recorder.record(submission, graded)
         for note in graded.repairs + graded.flags:
             self.log.warning("%s: %s", submission.student, note)
-        return graded.notebook, resources
+        return nbformat.from_dict(json.loads(graded.notebook_text)), resources

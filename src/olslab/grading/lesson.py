@@ -9,10 +9,11 @@ from nbformat import NotebookNode
 
 from olslab.course import cells
 from olslab.course.layout import Course
-from olslab.course.recognition import Recogniser, which_lesson
+from olslab.course.recognition import Recogniser
 from olslab.course.release import template_edition
 from olslab.course.saved import SavedCell
-from olslab.errors import CourseError, WrongLesson
+from olslab.errors import CourseError
+from olslab.grading.exam import Exam, confirm_lesson
 from olslab.locations import DATA, HELD_BACK, PACKAGE
 
 
@@ -31,13 +32,18 @@ class Lesson:
             raise CourseError(f"source/{self.name} needs mending:\n{error}") from error
 
     @functools.cached_property
-    def held_back(self) -> dict[str, str]:
-        """The text of each held-back file that this lesson's hidden tests name."""
+    def exam(self) -> Exam:
+        root = self.course.root.resolve()
+        return Exam(self.name, root, self.template, self.solutions, self._recognisers)
+
+    @functools.cached_property
+    def held_back(self) -> list[Path]:
+        """The held-back files that this lesson's hidden tests name."""
         hidden = "".join(cells.hidden_part(cell.source) for cell in self.source.cells)
         files = [file for file in (self.course.root / HELD_BACK).glob("*") if file.name in hidden]
         if "held_back(" in hidden and not files:
             raise CourseError(f"{self.name} is graded on rows in {HELD_BACK}, which are missing.")
-        return {file.name: file.read_text(encoding="utf-8") for file in files}
+        return files
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -50,14 +56,10 @@ class Lesson:
             if not file.stem.startswith("lesson") or file.stem in code
         ]
         data = [file for file in DATA.glob("*.?sv*") if file.name in code]
-        held_back = [self.course.root / HELD_BACK / name for name in self.held_back]
-        return fingerprint([self.course.source(self.name), *checks, *data, *held_back])
+        return fingerprint([self.course.source(self.name), *checks, *data, *self.held_back])
 
     def confirm(self, saved: Sequence[SavedCell], file_name: str) -> None:
-        found = which_lesson(saved, self._recognisers)
-        if found != self.name:
-            what = f"is lesson {found}" if found else "is none of the course's lessons"
-            raise WrongLesson(f"{file_name} {what}, not {self.name}.")
+        confirm_lesson(saved, file_name, self.name, self._recognisers)
 
     @functools.cached_property
     def _recognisers(self) -> dict[str, Recogniser]:

@@ -6,9 +6,9 @@ from typing import Any
 from nbgrader import api
 
 from olslab.course import cells
+from olslab.grading.exam import Graded
 from olslab.grading.gradebook import Record, register
 from olslab.grading.lesson import Lesson
-from olslab.grading.scoring import Graded
 from olslab.grading.submission import Submission
 
 
@@ -51,7 +51,8 @@ class Recorder:
         for comment in submitted.comments:
             name = self._answer_cells[comment.cell_id]
             follow_answer(comment, name, "manual_comment")
-            comment.auto_comment = None if graded.answers[name] else "No response."
+            is_blank = not graded.answers[name] and graded.scores.get(name, 0) is not None
+            comment.auto_comment = "No response." if is_blank else None
 
         submitted.flagged = submitted.flagged or bool(set(flags) - set(record.flags))
         record.problem, record.answers = None, graded.answers

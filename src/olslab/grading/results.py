@@ -10,7 +10,7 @@ from sqlalchemy.orm import joinedload, selectinload
 from olslab.course import cells
 from olslab.course.cells import Role
 from olslab.course.layout import Course
-from olslab.execution.replies import Verdict
+from olslab.execution.verdict import Verdict
 from olslab.grading.gradebook import Record, open_gradebook, records, register
 from olslab.grading.lesson import Lesson
 from olslab.grading.submission import Submission

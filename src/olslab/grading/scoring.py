@@ -1,70 +1,44 @@
-"""Grading one submission, up to but not including the gradebook."""
+"""The tasks that a judge is given: grading a submission, up to but not including the gradebook."""
 
+import functools
 import json
 import os
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
-
-from nbformat import NotebookNode
+from pathlib import Path
 
 from olslab.course import cells
 from olslab.course.cells import Role
-from olslab.course.layout import Course
-from olslab.errors import CourseError
-from olslab.execution import containment
-from olslab.execution.launcher import Launcher
-from olslab.execution.plan import lesson_imports
-from olslab.execution.replies import PASSED, Verdict
-from olslab.execution.run import run_notebook
-from olslab.grading.lesson import Lesson
-from olslab.grading.submission import Submission
-
-OPT_OUT_VARIABLE = "OLSLAB_NO_CONTAINMENT"
-
-
-@dataclass(frozen=True)
-class Graded:
-    notebook: NotebookNode
-    timestamp: datetime | None
-    # By grade id. None is a written answer that a person must mark.
-    scores: dict[str, float | None]
-    verdicts: dict[str, Verdict]
-    # By the grade id of each answer cell: a digest of the answer, or None if it is untouched.
-    answers: dict[str, str | None]
-    repairs: list[str]
-    flags: list[str]
-
-    def notebook_text(self) -> str:
-        # nbformat.writes would validate and copy what is valid by construction.
-        return json.dumps(self.notebook, indent=1, ensure_ascii=False) + "\n"
+from olslab.course.repair import Repaired
+from olslab.execution import probe
+from olslab.execution.examiner import Examiner
+from olslab.execution.outputs import first_error
+from olslab.execution.remote import Workers
+from olslab.execution.runs import run_notebook
+from olslab.execution.verdict import PASSED, Outcome
+from olslab.grading.choosing import chosen_work
+from olslab.grading.exam import Exam, Graded
+from olslab.grading.prose import make_showable
 
 
-def launcher_for(course: Course, lessons: Sequence[Lesson], *, contained: bool = True) -> Launcher:
-    """Refuses to go on without containment, unless the instructor has opted out."""
-    contained = contained and os.environ.get(OPT_OUT_VARIABLE) != "1"
-    if contained and (reason := containment.why_unavailable()):
-        raise CourseError(
-            f"Student code cannot be contained here: {reason}. Grade on a Linux host, or let it "
-            "run with all of your own rights: `olslab grade --no-containment`, or for nbgrader's "
-            f"own commands set {OPT_OUT_VARIABLE}=1."
-        )
-    for readable in containment.readable_paths() if contained else ():
-        if course.root.resolve().is_relative_to(readable):
-            raise CourseError(f"Student code can read {readable}. Move the course out of it.")
-    imports = [statement for lesson in lessons for statement in lesson_imports(lesson.template)]
-    return Launcher(imports, contained=contained, figures=True)
+def rehearse(workers: Workers, exam: Exam, secrets: list[Path]) -> None:
+    """Raise if this machine, or the lesson's set-up cell, is not fit for grading."""
+    probe.prove_walls(workers, secrets)
+    probe.prove_setup(workers, _examiner(exam).setup)
 
 
-def grade(submission: Submission, launcher: Launcher) -> Graded:
-    lesson = submission.lesson
-    timestamp = submission.timestamp()
-    repaired = submission.repaired()
+def grade(
+    workers: Workers, exam: Exam, folder: Path, files: Sequence[Path], documents: Sequence[Path]
+) -> Graded:
+    repaired = chosen_work(exam, folder, files)
+    repaired.other_writing.extend(f"{file.name} was handed in too" for file in documents[:3])
+    return score(workers, exam, repaired)
+
+
+def score(workers: Workers, exam: Exam, repaired: Repaired) -> Graded:
     notebook = repaired.notebook
-    outcome = run_notebook(notebook, launcher, lesson.solutions, lesson.held_back)
+    outcome = run_notebook(notebook, repaired.saved, _examiner(exam), workers)
 
-    placeholders = {cell.id: cell.source for cell in lesson.template.cells}
+    placeholders = {cell.id: cell.source for cell in exam.template.cells}
     answers = {
         cells.grade_id(cell): None
         if cell.source == placeholders[cell.id]
@@ -72,15 +46,36 @@ def grade(submission: Submission, launcher: Launcher) -> Graded:
         for cell in cells.with_role(notebook, Role.ANSWER, Role.WRITTEN)
     }
     scores: dict[str, float | None] = {}
+    flags = list(repaired.doubts)
     for cell in cells.with_role(notebook, Role.TEST, Role.WRITTEN):
         name = cells.grade_id(cell)
-        if cells.role(cell) is Role.WRITTEN:
-            scores[name] = None if answers[name] else 0.0
-        else:
+        if cells.role(cell) is Role.TEST:
             scores[name] = cells.points(cell) if outcome.verdicts[name].status == PASSED else 0.0
+        elif answers[name]:
+            scores[name] = None
+        else:
+            # Only a notebook with none of the student's words in it is a zero without a reading.
+            scores[name] = None if repaired.other_writing else 0.0
+            flags += [f"{name} is blank, but {place}." for place in repaired.other_writing]
     for cell in cells.with_role(notebook, Role.ADDED, Role.WRITTEN):
         if cell.cell_type == "markdown":
-            # Formgrader renders markdown as it is. A space keeps `a<b` and stops `<script>`.
-            cell.source = re.sub(r"<(?=[A-Za-z/!?])", "< ", cell.source)
-    flags = repaired.doubts + outcome.flags
-    return Graded(notebook, timestamp, scores, outcome.verdicts, answers, repaired.repairs, flags)
+            make_showable(cell)
+    # nbformat.writes would validate and copy what is valid by construction.
+    text = json.dumps(notebook, ensure_ascii=False) + "\n"
+    return Graded(text, scores, outcome.verdicts, answers, repaired.repairs, flags + outcome.flags)
+
+
+def check(workers: Workers, exam: Exam, repaired: Repaired) -> tuple[Outcome, str]:
+    """A student's own run, beside their files. Also gives the error in their set-up cell."""
+    notebook = repaired.notebook
+    outcome = run_notebook(
+        notebook, repaired.saved, _examiner(exam), workers, figures=False, folder=exam.folder
+    )
+    setup = cells.with_role(notebook, Role.SETUP)[0]
+    return outcome, first_error(setup.outputs) or ""
+
+
+@functools.lru_cache(maxsize=1)
+def _examiner(exam: Exam) -> Examiner:
+    os.chdir(exam.folder)
+    return Examiner(exam.template, exam.solutions)

@@ -9,12 +9,12 @@ from pathlib import Path
 from olslab.course import cells
 from olslab.course.cells import Role
 from olslab.course.repair import Repaired
+from olslab.course.syntax import imports
 from olslab.course.workspace import Lessons
-from olslab.errors import CourseError
-from olslab.execution.launcher import Launcher
-from olslab.execution.plan import lesson_imports
-from olslab.execution.replies import PASSED, Verdict
-from olslab.execution.run import BrokenSetup, run_notebook
+from olslab.errors import BrokenSetup, CourseError
+from olslab.execution.judges import Judges
+from olslab.execution.verdict import PASSED, Verdict
+from olslab.grading.exam import Exam
 
 
 @dataclass
@@ -48,7 +48,7 @@ def notebooks_in(folder: Path) -> list[Path]:
 def check(paths: Sequence[Path]) -> list[Progress]:
     lessons = Lessons()
     results = [Progress(path) for path in paths]
-    to_run: list[tuple[Progress, Repaired]] = []
+    to_run: list[tuple[Progress, Exam, Repaired]] = []
     for progress in results:
         try:
             lesson, repaired = lessons.repaired(progress.path)
@@ -61,33 +61,32 @@ def check(paths: Sequence[Path]) -> list[Progress]:
         progress.unwritten = [cells.grade_id(cell) for cell in written if cell not in touched]
         tests = map(cells.grade_id, cells.with_role(repaired.notebook, Role.TEST))
         progress.verdicts = {test.removeprefix("test_"): Verdict("not attempted") for test in tests}
-        if any(cell.cell_type == "code" for cell in touched):
-            to_run.append((progress, repaired))
-
-    imports = [each for _, repaired in to_run for each in lesson_imports(repaired.notebook)]
-    with (
-        ThreadPoolExecutor(os.cpu_count()) as pool,
-        Launcher(imports, contained=False, figures=False) as launcher,
-    ):
-        list(pool.map(lambda pair: _run(pair[0], pair[1], launcher), to_run))
+        if any(each.cell_type == "code" and not each.untouched for each in repaired.saved):
+            exam = Exam(lesson, progress.path.resolve().parent, lessons.notebooks[lesson], {}, {})
+            to_run.append((progress, exam, repaired))
+    if to_run:
+        with ThreadPoolExecutor(os.cpu_count()) as pool, Judges(contained=False) as judges:
+            for _, exam, _ in to_run:
+                judges.preload(imports(cells.with_role(exam.template, Role.SETUP)[0].source))
+            list(pool.map(lambda task: _run(judges, *task), to_run))
     return results
 
 
-def _run(progress: Progress, repaired: Repaired, launcher: Launcher) -> None:
+def _run(judges: Judges, progress: Progress, exam: Exam, repaired: Repaired) -> None:
     # The student's own set-up cell, because that is the one that JupyterLab runs.
     setup = cells.with_role(repaired.notebook, Role.SETUP)[0]
     is_changed = setup.source != repaired.own_setup.strip()
     setup.source = repaired.own_setup
-    mend = f"`olslab refresh {progress.path}` restores it and keeps your answers."
     try:
-        verdicts = run_notebook(repaired.notebook, launcher).verdicts
-    except BrokenSetup as error:
-        progress.verdicts = {}
-        progress.problem = f"{error}\n{mend if is_changed else 'Is the course fully installed?'}"
-        return
+        outcome, setup_error = judges.ask("olslab.grading.scoring:check", exam, repaired)
     except CourseError as error:
-        progress.verdicts, progress.problem = {}, str(error)
+        advice = "\nIs the course fully installed?" if isinstance(error, BrokenSetup) else ""
+        progress.verdicts, progress.problem = {}, f"{error}{advice}"
         return
-    progress.verdicts = {test.removeprefix("test_"): each for test, each in verdicts.items()}
-    if is_changed and any("NameError" in each.message for each in verdicts.values()):
-        progress.problem = f"The set-up cell was changed or deleted, and a name is missing. {mend}"
+    progress.verdicts = {test.removeprefix("test_"): v for test, v in outcome.verdicts.items()}
+    if is_changed and any("NameError" in each.message for each in outcome.verdicts.values()):
+        fault = f"failed with {setup_error}" if setup_error else "was changed or deleted"
+        progress.problem = (
+            f"A name is missing, and the set-up cell {fault}.\n"
+            f"`olslab refresh {progress.path}` restores it and keeps your answers."
+        )

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from olslab.course.repair import Repaired, repair
-from olslab.course.saved import MAX_NOTEBOOK_MB, may_be_notebook, read_saved
+from olslab.course.saved import MAX_NOTEBOOK_MB, may_be_essay, may_be_notebook
 from olslab.errors import Ungradable
 from olslab.grading.lesson import Lesson, fingerprint
 
@@ -18,6 +17,9 @@ TIMESTAMP_FILE = "timestamp.txt"
 SECRET_FILE = "submission_secret.txt"
 # Written by `olslab collect`: a Canvas download says that work is late, but not by how much.
 LATE_FILE = "marked_late.txt"
+# Written by `olslab collect`: which of a student's Canvas uploads this is.
+UPLOAD_FILE = "upload_number.txt"
+RECORD_FILES = (TIMESTAMP_FILE, SECRET_FILE, LATE_FILE, UPLOAD_FILE)
 
 
 @dataclass(frozen=True)
@@ -33,16 +35,25 @@ class Submission:
     def autograded(self) -> Path:
         return self.lesson.course.autograded(self.student, self.lesson.name)
 
-    @functools.cached_property
+    @property
     def files(self) -> list[Path]:
-        """The files that may be notebooks. A link could point at the solutions, so is not one."""
+        """The files that may be notebooks."""
+        return [file for file in self._plain_files if may_be_notebook(file.name)]
+
+    @property
+    def documents(self) -> list[Path]:
+        """The files that may hold a written answer, which only a person can read."""
+        return [f for f in self._plain_files if may_be_essay(f.name) and f.name not in RECORD_FILES]
+
+    @functools.cached_property
+    def _plain_files(self) -> list[Path]:
+        """A link could point at the solutions, so is not one."""
         found = []
         for folder, subfolders, names in os.walk(self.folder):
             subfolders[:] = [name for name in subfolders if not name.startswith((".", "__"))]
             for name in names:
                 file = Path(folder, name)
-                is_plain = name[0] != "." and file.is_file() and not file.is_symlink()
-                if is_plain and may_be_notebook(name):
+                if name[0] != "." and os.path.isfile(file) and not file.is_symlink():
                     found.append(file)
         return sorted(found)
 
@@ -51,7 +62,7 @@ class Submission:
         """Changes whenever the submission has to be graded again."""
         files = [
             file
-            for file in (*self.files, self.folder / TIMESTAMP_FILE)
+            for file in (*self.files, *self.documents, self.folder / TIMESTAMP_FILE)
             if file.is_file()
             and os.access(file, os.R_OK)
             and file.stat().st_size <= MAX_NOTEBOOK_MB * 2**20
@@ -69,35 +80,3 @@ class Submission:
             return parse_utc(text) if text else None
         except (OSError, ValueError, OverflowError) as error:
             raise Ungradable(f"{TIMESTAMP_FILE} does not hold a date and time.") from error
-
-    def repaired(self) -> Repaired:
-        """The lesson with this student's work in it, taken from whichever file is the lesson."""
-        candidates, rejections = {}, []
-        for file in self.files:
-            try:
-                saved = read_saved(file)
-                self.lesson.confirm(saved, file.name)
-                candidates[file] = saved
-            except Ungradable as rejection:
-                rejections.append(str(rejection))
-        if not candidates:
-            raise Ungradable(" ".join(rejections) or "The folder holds no notebook.")
-
-        repaired = {file: repair(self.lesson.template, each) for file, each in candidates.items()}
-        work = {file: [cell.source for cell in r.notebook.cells] for file, r in repaired.items()}
-        blank = [cell.source for cell in self.lesson.template.cells]
-        worked_on = [file for file in repaired if work[file] != blank] or list(repaired)
-        expected = self.folder / f"{self.lesson.name}.ipynb"
-        chosen = expected if expected in worked_on else worked_on[0]
-        result = repaired[chosen]
-        if rivals := ", ".join(file.name for file in worked_on if work[file] != work[chosen]):
-            if chosen != expected:
-                raise Ungradable(
-                    f"{chosen.name} and {rivals} hold different answers. "
-                    f"Name the one that counts {expected.name}."
-                )
-            result.doubts.append(f"{chosen.name} was graded; other answers are in {rivals}.")
-        if chosen != expected:
-            result.repairs.insert(0, f"{chosen.name} was recognised as this lesson by its content.")
-        result.doubts.extend(f"Not graded: {rejection}" for rejection in rejections)
-        return result

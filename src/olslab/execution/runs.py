@@ -1,0 +1,66 @@
+"""Giving every test cell a verdict, in up to three runs of the notebook.
+
+Only the first run is shown, and only until its worker is given a hidden input. The other two are
+for tests that have failed so far. They can only add points, and are left out where they could not.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from olslab.course import cells
+from olslab.course.cells import Role
+from olslab.course.saved import SavedCell
+from olslab.errors import MachineFault
+from olslab.execution import outputs
+from olslab.execution.examiner import Examiner
+from olslab.execution.plan import Plan
+from olslab.execution.remote import Workers
+from olslab.execution.replay import Replay
+from olslab.execution.run_all import RunAll
+from olslab.execution.run_first import FirstRun
+from olslab.execution.run_helped import HelpedRun
+from olslab.execution.trial import Trial
+from olslab.execution.verdict import Outcome
+
+
+def run_notebook(
+    repaired: NotebookNode,
+    saved: Sequence[SavedCell],
+    examiner: Examiner,
+    workers: Workers,
+    *,
+    figures: bool = True,
+    folder: Path | None = None,
+) -> Outcome:
+    """The outputs are stored in `repaired`. `saved` is the same notebook as it was handed in."""
+    plan, replay = Plan(repaired), Replay(workers, examiner, folder)
+    trials = [Trial(test) for test in cells.with_role(repaired, Role.TEST)]
+    allowance = outputs.Allowance()
+
+    replay.run(FirstRun(plan, trials, replay, allowance, figures=figures))
+    if (helped := HelpedRun(plan, trials, replay)).is_needed:
+        replay.run(helped)
+    if (run_all := RunAll(plan, trials, replay, repaired, saved)).is_needed:
+        replay.run(run_all)
+    if replay.machine_fault and not all(trial.passed for trial in trials):
+        raise MachineFault(replay.machine_fault)
+
+    answers = {cells.grade_id(cell): cell for cell in cells.with_role(repaired, Role.ANSWER)}
+    verdicts, flags = {}, replay.flags
+    for trial in trials:
+        verdict = trial.verdict(outputs.first_error(answers[trial.exercise].outputs))
+        allowance.store(trial.test, trial.outputs(verdict))
+        verdicts[trial.name] = verdict
+        flags += _doubts(trial, verdict.status, has_lacked=replay.has_lacked)
+    return Outcome(verdicts, list(dict.fromkeys(flags)))
+
+
+def _doubts(trial: Trial, status: str, *, has_lacked: bool) -> list[str]:
+    assert trial.visible
+    if status == "crashed" and (trial.visible.lacked or has_lacked):
+        return [f"{trial.exercise} may need a file, a package or input that the grader lacks."]
+    if trial.passed and trial.as_handed_in and trial.visible.verdict.mistake == "not-by-hand":
+        return [f"{trial.exercise} has a version that is not by hand, and another that passed."]
+    return []
