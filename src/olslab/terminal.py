@@ -133,6 +133,9 @@ def show_unfinished(results: Mapping[str, Sequence["Result"]]) -> None:
         if unmarked := sum(not result.problem and result.total is None for result in rows):
             students = count(unmarked, "student")
             say(f"{lesson}: no total yet for {students} with a written answer to mark.")
+        if waiting := sum(result.awaits_regrade for result in rows):
+            marks = f"the marks of {count(waiting, 'student')}"
+            say(f"{lesson}: {marks} are kept, and are waiting for a regrade. Run `olslab grade`.")
 
 
 def show_grading(n_graded: int, results: Mapping[str, Sequence["Result"]]) -> None:

@@ -30,7 +30,8 @@ def plain_csv(results: Mapping[str, Sequence[Result]]) -> bytes:
 
 
 def _cells(result: Result) -> dict[str, str]:
-    cells = {"status": _as_text(result.why_no_total or ("late" if result.is_late else "marked"))}
+    status = result.why_no_total or ("late" if result.is_late else "marked")
+    cells = {"status": _as_text(status + " (waiting for a regrade)" * result.awaits_regrade)}
     for exercise, marks in result.by_exercise.items():
         if all(mark.score is not None for mark in marks):
             cells[exercise] = f"{sum(mark.score or 0 for mark in marks):g}"

@@ -67,18 +67,18 @@ def feedback_page(lesson: Lesson, result: Result) -> bytes:
     notebook = json.loads(lesson.course.autograded(result.student, lesson.name).read_bytes())
     work: dict[str, list[_Work]] = {name: [] for name in result.by_exercise}
     other: list[_Work] = []
-    exercise, room = None, dict(_TYPESET_CHARACTERS)
+    exercise, room = "", dict(_TYPESET_CHARACTERS)
     for cell in from_dict(notebook["cells"]):
         role = cells.role(cell)
         if role in (Role.ANSWER, Role.WRITTEN):
             exercise = cells.grade_id(cell)
         elif role is Role.TEACHING:
-            exercise = None
+            exercise = ""
         if role in (Role.ANSWER, Role.WRITTEN, Role.ADDED):
-            (work[exercise] if exercise else other).append(_students_cell(cell, room))
+            work.get(exercise, other).append(_students_cell(cell, room))
         elif role is Role.TEST:
             tested = cells.exercise_of(cells.grade_id(cell))
-            work[tested].append(_Work(figures=list(_figures(cell))))
+            work.get(tested, []).append(_Work(figures=list(_figures(cell))))
     return markup.page(
         "feedback.html", outline=outline(lesson), result=result, work=work, other=other
     )

@@ -79,6 +79,8 @@ def _fill_column(sheet: Sheet, column: int, results: Sequence[Result]) -> Iterat
             unclaimed.pop(id(row), None)
             before = sheet.cell(row, column)
             obstacle = result.why_no_total
+            if result.awaits_regrade:
+                obstacle = "it is waiting for a regrade. Run `olslab grade`."
             if before.upper() == "EX":
                 obstacle = "excused."
             elif claims[id(row)] > 1:

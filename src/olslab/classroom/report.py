@@ -71,4 +71,6 @@ def report_page(results: Mapping[Lesson, Sequence[Result]]) -> bytes:
 
 
 def _notes(result: Result) -> list[str]:
-    return [f"Not graded. {result.problem}"] if result.problem else result.flags + result.late_notes
+    if result.problem:
+        return [f"Not graded. {result.problem}"]
+    return result.flags + result.late_notes + ["Waiting for a regrade."] * result.awaits_regrade

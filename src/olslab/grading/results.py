@@ -15,6 +15,9 @@ from olslab.grading.gradebook import Record, open_gradebook, records, register
 from olslab.grading.lesson import Lesson
 from olslab.grading.submission import Submission
 
+_CHANGED = "It or the lesson has changed since it was graded. Run `olslab grade`."
+_GONE = "The lesson's tests or points have changed, and its folder in submitted/ is gone."
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -43,6 +46,8 @@ class Result:
     flags: list[str] = field(default_factory=list)
     is_late: bool = False
     late_penalty: float = 0
+    # The lesson or olslab has changed since these marks were given, and it can be graded again.
+    awaits_regrade: bool = False
 
     @property
     def total(self) -> float | None:
@@ -97,6 +102,7 @@ def load_results(book: api.Gradebook, lesson: Lesson, only: str | None = None) -
         (cells.grade_id(cell), cells.points(cell))
         for cell in cells.with_role(lesson.template, Role.TEST, Role.WRITTEN)
     ]
+    tests = set(map(cells.grade_id, cells.with_role(lesson.template, Role.TEST)))
     config = lesson.course.config
     late_policy = AssignLatePenalties(config=config).plugin_class(config=config)
 
@@ -108,6 +114,11 @@ def load_results(book: api.Gradebook, lesson: Lesson, only: str | None = None) -
             return Result(student, name, problem or "It is waiting for `olslab grade`.")
         grades = {cell_names[grade.cell_id]: grade for grade in row.grades}
         marks = [_mark(grades[each], each, points, record) for each, points in marked_cells]
+        is_current = _is_current(submission, record)
+        if not is_current and not all(
+            _still_fits(grades[mark.grade_id], mark, mark.grade_id in tests) for mark in marks
+        ):
+            return Result(student, name, _CHANGED if submission.folder.is_dir() else _GONE)
         score = sum(mark.score or 0 for mark in marks)
         # The LMS's marker gives no time, so it counts as the shortest lateness.
         is_marked_late = submission.is_marked_late and not row.assignment.extension
@@ -124,6 +135,7 @@ def load_results(book: api.Gradebook, lesson: Lesson, only: str | None = None) -
             flags=record.flags,
             is_late=seconds > 0,
             late_penalty=row.late_submission_penalty or 0,
+            awaits_regrade=not is_current and submission.folder.is_dir(),
         )
 
     everyone = [only] if only else sorted({*lesson.course.students(lesson.name), *submitted})
@@ -141,13 +153,25 @@ def class_results(course: Course, wanted: Sequence[str] | None) -> dict[Lesson, 
 def _problem(submission: Submission, record: Record | None) -> str | None:
     if record is None:
         return None
-    if not submission.folder.is_dir():
-        # Archived submissions keep their marks, but only for the tests that gave them.
-        is_current = record.fingerprint.startswith(submission.lesson.fingerprint)
-        return record.problem if is_current else "Its folder in submitted/ is gone."
-    if record.fingerprint != submission.fingerprint:
-        return "It or the lesson has changed since it was graded. Run `olslab grade`."
+    if (
+        submission.folder.is_dir()
+        and record.fingerprint.split(":")[1] != submission.work_fingerprint
+    ):
+        return _CHANGED
     return record.problem
+
+
+def _is_current(submission: Submission, record: Record) -> bool:
+    if submission.folder.is_dir():
+        return record.fingerprint == submission.fingerprint
+    return record.fingerprint.startswith(submission.lesson.fingerprint)
+
+
+def _still_fits(grade: api.Grade, mark: Mark, is_test: bool) -> bool:
+    """Whether a mark from an earlier version of the lesson can stand for the present one."""
+    if is_test and (mark.verdict is None or grade.auto_score not in (0, mark.points)):
+        return False
+    return (grade.manual_score or 0) <= mark.points
 
 
 def _mark(grade: api.Grade, grade_id: str, points: float, record: Record) -> Mark:

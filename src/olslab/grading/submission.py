@@ -59,15 +59,13 @@ class Submission:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the submission has to be graded again."""
-        files = [
-            file
-            for file in (*self.files, *self.documents, self.folder / TIMESTAMP_FILE)
-            if file.is_file()
-            and os.access(file, os.R_OK)
-            and file.stat().st_size <= MAX_NOTEBOOK_MB * 2**20
-        ]
-        return f"{self.lesson.fingerprint}:{fingerprint(files)}"
+        """Changes whenever the submission has to be graded again: "lesson:work[:documents]"."""
+        documents = [fingerprint(_readable(self.documents))[:16]] if self.documents else []
+        return ":".join([self.lesson.fingerprint, self.work_fingerprint, *documents])
+
+    @functools.cached_property
+    def work_fingerprint(self) -> str:
+        return fingerprint(_readable([*self.files, self.folder / TIMESTAMP_FILE]))
 
     @property
     def is_marked_late(self) -> bool:
@@ -80,3 +78,13 @@ class Submission:
             return parse_utc(text) if text else None
         except (OSError, ValueError, OverflowError) as error:
             raise Ungradable(f"{TIMESTAMP_FILE} does not hold a date and time.") from error
+
+
+def _readable(files: list[Path]) -> list[Path]:
+    return [
+        file
+        for file in files
+        if file.is_file()
+        and os.access(file, os.R_OK)
+        and file.stat().st_size <= MAX_NOTEBOOK_MB * 2**20
+    ]
