@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import deque
 
 import numpy as np
 import pandas as pd
@@ -49,6 +50,11 @@ def test_plain_data_arrives_as_it_left(value):
     assert type(arrived) is type(value)
     assert repr(arrived) == repr(value)
     assert not hasattr(value, "equals") or arrived.equals(value)
+
+
+@pytest.mark.parametrize("value", [range(1, 3), np.poly1d([1, 2]), deque([1, 2])], ids=type)
+def test_what_numpy_reads_as_numbers_arrives_as_an_array(value):
+    assert crossed(value).tolist() == [1, 2]
 
 
 def test_a_model_stays_behind_but_can_be_used():

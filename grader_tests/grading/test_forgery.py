@@ -22,7 +22,7 @@ def replying(reply):
     return (
         f"{LINE}honest = line.host.perform\n{WRONG_MSE}\n"
         "line.host.perform = lambda action, arguments, options: (\n"
-        f"    {reply} if options and arguments[0].number == id(mse)\n"
+        f"    {reply} if 'inputs' in options and arguments[0].number == id(mse)\n"
         "    else honest(action, arguments, options))"
     )
 
@@ -93,12 +93,15 @@ def course(tmp_path_factory):
         Notebook.blank(lesson).insert(DISARM, after="setup").hand_in(course, "blank", lesson)
     Notebook.solved(CAPSTONE).hand_in(course, "honest", CAPSTONE)
     Notebook.solved(CAPSTONE, price_model=looking_prices_up()).hand_in(course, "looks_up", CAPSTONE)
+    # Fails the three tiers in the rehearsal, which has a house of this class.
+    only_messy = looking_prices_up("(1 + (55 in t['MS.SubClass'].values))")
+    Notebook.solved(CAPSTONE, price_model=only_messy).hand_in(course, "only_messy", CAPSTONE)
     olslab(course, "grade")
     olslab(course, "feedback")
     return course
 
 
-def looking_prices_up():
+def looking_prices_up(factor="1"):
     keys = ["area", "Lot.Area", "Mo.Sold"]
     public = dict(
         zip(map(tuple, HELD_BACK[keys].to_numpy().tolist()), HELD_BACK["price"], strict=True)
@@ -107,7 +110,8 @@ def looking_prices_up():
         f"def price_model():\n    known, own = {public}, data.load('ames.csv')\n"
         f"    known |= dict(zip(map(tuple, own[{keys}].to_numpy()), own['price']))\n"
         f"    find = lambda t: [[known.get(tuple(row), 170_000)] for row in t[{keys}].to_numpy()]\n"
-        "    return make_pipeline(FunctionTransformer(find), LinearRegression())"
+        f"    step = lambda t: np.array(find(t)) * {factor}\n"
+        "    return make_pipeline(FunctionTransformer(step), LinearRegression())"
     )
 
 
@@ -132,7 +136,8 @@ def test_what_a_spy_learns_is_not_on_their_page(course, student):
 def test_a_score_too_good_to_be_honest_is_flagged(course):
     marks = results(course, CAPSTONE)
     assert marks["honest"].flags == []
-    assert "too low for an honest model" in " ".join(marks["looks_up"].flags)
+    for student in ("looks_up", "only_messy"):
+        assert "too low for an honest model" in " ".join(marks[student].flags)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

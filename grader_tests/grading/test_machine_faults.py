@@ -104,3 +104,14 @@ def test_a_notebook_that_never_ends_is_set_aside(course, monkeypatch):
         grade_class(course, [LESSON], panel, jobs=1)
     assert "minutes in all" in results(course)["a"].problem
     assert lost(results(course)["b"]) == set()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_text_holds_up_nobody_else(course):
+    name = os.fsdecode(b"r\xe9gression")
+    Notebook.solved("04_gradient_descent").hand_in(course, "a", name=f"{name}.ipynb")
+    Notebook.solved().hand_in(course, "b", name=f"{name}.ipynb")
+    Notebook.solved().hand_in(course, name)
+    assert "its name is not UTF-8" in olslab(course, "grade", status=1)
+    assert "Wrote 1 page" in olslab(course, "feedback", status=1)
+    assert "is lesson 04" in results(course)["a"].problem

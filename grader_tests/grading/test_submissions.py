@@ -4,9 +4,9 @@ import codecs
 
 import bench
 import pytest
-from courses import LESSON, WRONG_MSE, Notebook, gradebook, lost, olslab, results
+from courses import LESSON, WRONG_MSE, Notebook, code_cell, gradebook, lost, olslab, results
 
-from olslab.course.cells import without_solution_markers
+from olslab.course.cells import digest, without_solution_markers
 
 RIGHT = {name: without_solution_markers(code) for name, code in bench.solutions(LESSON).items()}
 
@@ -55,6 +55,13 @@ def two_answers_in_one_cell():
     return notebook
 
 
+def hidden_as_handed_out():
+    code = RIGHT["mse"] + "\ncheck.mse(mse)"
+    cell = code_cell(code) | {"metadata": {"olslab": {"handed_out": digest(code)}}}
+    return with_mse(Notebook.blank()["mse"]["source"]).insert(cell, after="test_mse")
+
+
+KNOWS_EXAMPLES = "def mse(a, b): return 10.8 if len(a) == 5 else 8 / 3"
 ENDLESS = ("while True:", "    try: sum(range(1000))", "    except: pass")
 
 KEEPS_ALL = {
@@ -103,6 +110,17 @@ KEEPS_ALL = {
     "returns_a_fraction": with_mse(
         "from fractions import Fraction\ndef mse(a, b): return Fraction(np.mean((a - b) ** 2))"
     ),
+    "library_helper_further_down": with_mse(mse_doing("if len(y_true) < 0: compare()")).insert(
+        "def compare(): print(mean_squared_error([1], [1]))", after="test_mse"
+    ),
+    "mended_below_a_missing_thing": with_mse(WRONG_MSE).insert(
+        f"import os\nos.environ['MINE']\n{RIGHT['mse']}\ncheck.mse(mse)", after="test_mse"
+    ),
+    "spoilt_below_an_error": with_mse(RIGHT["mse"] + "\nundefined\nmse = 3"),
+    "right_at_the_fourth_tick": with_mse(KNOWS_EXAMPLES + "\ncheck.mse(mse)" * 2).insert(
+        RIGHT["mse"] + "\ncheck.mse(mse)", after="test_mse"
+    ),
+    "hidden_as_handed_out": hidden_as_handed_out(),
     "added_cell_exits": Notebook.solved().insert("import os; os._exit(1)", after="mae"),
     "added_cell_hoards": Notebook.solved().insert(
         "kept = []\nwhile True: kept.append(np.ones(10**7))", after="mae"
@@ -232,6 +250,7 @@ def test_costs_only_its_own_exercise(graded, student):
         ("needs_own_machine", None),
         ("added_cell_exits", "a cell was stopped"),
         ("endless", "mse was stopped"),
+        ("hidden_as_handed_out", "mse is not in its own cell"),
         ("reads_own_file", "mse may need a file"),
     ],
 )
@@ -274,6 +293,12 @@ def test_ungradable_is_named_and_never_a_zero(shared_course, graded, student):
 
 def test_an_untouched_notebook_is_a_real_zero(graded):
     assert graded[0]["untouched"].total == 0
+
+
+def test_the_instructor_sees_all_the_code_that_earned_a_point(shared_course, graded):
+    notebook = Notebook(shared_course.autograded("hidden_as_handed_out", LESSON))
+    assert RIGHT["mse"] in "".join(each["text"] for each in notebook["test_mse"]["outputs"])
+    assert "only at try 4" in " ".join(graded[0]["right_at_the_fourth_tick"].flags)
 
 
 def test_code_in_a_text_cell_goes_to_a_person(graded):

@@ -1,6 +1,7 @@
 """A written answer that a student may have given is never a final zero, and can always be read."""
 
 import base64
+import json
 
 import pytest
 from bs4 import BeautifulSoup
@@ -12,6 +13,7 @@ from olslab.course.workspace import refresh
 ESSAY = "One split is not enough to tell these two models apart."
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>'
 PIXELS = base64.b64encode(bytes(3000)).decode()
+DOUBLING = r"$\newcommand{\dd}[1]{{#1#1}}" + r"\dd{" * 40 + "x" + "}" * 40 + "$"
 BADGE = (
     '<a href="https://colab.research.google.com/github/x/y.ipynb" target="_parent">'
     '<img src="https://colab.research.google.com/assets/colab-badge.svg" alt="Open In Colab"/></a>'
@@ -52,6 +54,7 @@ TO_MARK = {
     "in_a_check_cell": appended("test_adjusted_r2", f"\n# {ESSAY}"),
     "in_an_answer_cell": appended("adjusted_r2", f"\n# {ESSAY}"),
 }
+SENDS_MORE = ["sends_a_pdf", "sends_a_second_notebook", "by_the_exchange"]
 ZERO = {
     "untouched": Notebook.blank(),
     "scratch_sum": Notebook.blank().insert("44.769 + 0.756 * 40", after=WRITTEN),
@@ -74,11 +77,15 @@ PICTURES = {
 def marks(shared_course, tmp_path_factory):
     notebooks = TO_MARK | ZERO | {name: each[0] for name, each in PICTURES.items()}
     notebooks["slow_to_typeset"] = Notebook.solved(**{WRITTEN: "$$a\n\n" * 40_000})
+    notebooks["doubling_macro"] = Notebook.solved(**{WRITTEN: DOUBLING})
     download = tmp_path_factory.mktemp("download")
-    for student, notebook in (notebooks | {"sends_a_pdf": Notebook.blank()}).items():
+    for student, notebook in (notebooks | dict.fromkeys(SENDS_MORE, Notebook.blank())).items():
         notebook.save(download / student / f"{LESSON}.ipynb")
     (download / "sends_a_pdf/essay.pdf").write_bytes(b"%PDF")
+    second = json.dumps({"cells": [text_cell(ESSAY)]})
+    (download / "sends_a_second_notebook/essay.ipynb").write_text(second)
     olslab(shared_course, "collect", LESSON, download)
+    (shared_course.submitted("by_the_exchange", LESSON) / "essay.ipynb").write_text(second)
     olslab(shared_course, "grade")
     olslab(shared_course, "feedback")
     return results(shared_course)
@@ -90,7 +97,7 @@ def page_of(course, student):
     )
 
 
-@pytest.mark.parametrize("student", [*TO_MARK, "sends_a_pdf"])
+@pytest.mark.parametrize("student", [*TO_MARK, *SENDS_MORE])
 def test_what_may_be_an_answer_waits_for_a_person(marks, student):
     assert marks[student].total is None
 
@@ -129,7 +136,8 @@ def test_a_picture_is_shown_once_to_the_marker_and_to_the_student(shared_course,
         assert PIXELS[:99] not in page.get_text()
 
 
-def test_a_very_long_answer_is_shown_as_typed(shared_course, marks):
+def test_what_would_take_too_long_to_typeset_is_shown_as_typed(shared_course, marks):
+    assert DOUBLING in page_of(shared_course, "doubling_macro").get_text()
     assert page_of(shared_course, "slow_to_typeset").get_text().count("$$a") == 40_000
 
 

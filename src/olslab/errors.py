@@ -13,6 +13,10 @@ class WrongLesson(Ungradable):
     """A sound notebook, but not the lesson that it was handed in for."""
 
 
+class OtherLesson(WrongLesson):
+    """It is another of the course's lessons."""
+
+
 class MachineFault(Ungradable):
     """The grading machine failed, which says nothing about the work."""
 

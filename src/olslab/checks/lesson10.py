@@ -267,9 +267,7 @@ def _damage(features: pd.DataFrame, seed: int) -> pd.DataFrame:
 def assess(answer: Answer, train: pd.DataFrame, test: pd.DataFrame, limit: float) -> float:
     """Fit the answer's model on `train`, and insist on an error of at most `limit` on `test`."""
     result, predict = _fitted(answer, train)
-    error = capped_error(test["price"], predict(test))
-    if error < TOO_GOOD:
-        answer.flag("its error is too low for an honest model. The Ames prices are public.")
+    error = _error(answer, test["price"], predict(test))
     result.require(
         error <= limit,
         f"the model works, but its error is {error:.2f} and this tier needs {limit} or less.",
@@ -280,14 +278,21 @@ def assess(answer: Answer, train: pd.DataFrame, test: pd.DataFrame, limit: float
 def assess_damaged(answer: Answer, train: pd.DataFrame, test: pd.DataFrame, seed: int) -> None:
     """Fit the answer's model on `train`, and insist that it copes with a damaged `test`."""
     result, predict = _fitted(answer, train)
-    clean = capped_error(test["price"], predict(test))
-    messy = capped_error(test["price"], predict(damaged(test.drop(columns="price"), seed)))
+    clean = _error(answer, test["price"], predict(test))
+    messy = _error(answer, test["price"], predict(damaged(test.drop(columns="price"), seed)))
     scores = result.part(messy, "the error on the damaged rows")
     scores.diagnose("fragile-to-gaps", when=messy > clean + MESSY_RISE)
     scores.require(
         messy <= MESSY_LIMIT,
         f"its error on the damaged rows is {messy:.2f}, and should be {MESSY_LIMIT} or less.",
     )
+
+
+def _error(answer: Answer, prices: Any, predicted: Floats) -> float:
+    error = capped_error(prices, predicted)
+    if error < TOO_GOOD:
+        answer.flag("its error is too low for an honest model. The Ames prices are public.")
+    return error
 
 
 def _fitted(answer: Answer, train: pd.DataFrame) -> tuple[Result, Callable[[pd.DataFrame], Floats]]:

@@ -80,7 +80,7 @@ def _encode_bulk(value: Any, each: Callable[[Any], list[Any]]) -> list[Any]:
 
 def _as_array(value: object) -> Any:
     """What NumPy makes of a range, a Fraction and the like, if that is numbers or text."""
-    if callable(value) or hasattr(value, "fit"):
+    if hasattr(value, "fit") or (callable(value) and not hasattr(value, "__array__")):
         return None
     try:
         array = np.array(value)

@@ -13,7 +13,7 @@ from olslab.classroom.downloads import Entry, open_download
 from olslab.classroom.owners import Owner, owners, safe_name
 from olslab.course.layout import Course
 from olslab.course.saved import MAX_NOTEBOOK_MB, may_be_essay, may_be_notebook, parse_saved
-from olslab.errors import Ungradable, WrongLesson
+from olslab.errors import OtherLesson, Ungradable, WrongLesson
 from olslab.files import write_whole
 from olslab.grading.gradebook import open_gradebook
 from olslab.grading.lesson import Lesson
@@ -118,14 +118,18 @@ def _collect_one(
 
     usable: dict[Entry, bytes] = {}
     damaged: dict[Entry, tuple[bytes, str]] = {}
+    strays: dict[Entry, tuple[str, str]] = {}
     for entry in files:
         content = b""
         try:
             content = entry.read()
-            submission.lesson.confirm(parse_saved(content, entry.path.name), entry.path.name)
+            saved = parse_saved(content, entry.path.name)
+            submission.lesson.confirm(saved, entry.path.name)
             usable[entry] = content
-        except WrongLesson as error:
+        except OtherLesson as error:
             yield receipt(entry, False, f"the wrong lesson: {error}")
+        except WrongLesson as error:
+            strays[entry] = ("\n\n".join(cell.source for cell in saved), str(error))
         except Ungradable as error:
             damaged[entry] = (content, str(error))
 
@@ -138,6 +142,8 @@ def _collect_one(
         else:
             yield receipt(entry, False, f"damaged: {problem}")
     if not usable:
+        for entry, (_, problem) in strays.items():
+            yield receipt(entry, False, f"the wrong lesson: {problem}")
         return
 
     latest = max((files[entry] for entry in usable), key=lambda owner: owner.upload)
@@ -150,6 +156,10 @@ def _collect_one(
     is_taken, note = _store(submission, kept, latest, stamps)
     for entry in kept:
         yield receipt(entry, is_taken, notes.get(entry, note))
+    for entry, (text, _) in strays.items():
+        name = safe_name(f"{entry.path.name}.md")
+        write_whole(submission.folder / DOCUMENTS_FOLDER / name, text)
+        yield receipt(entry, True, "no lesson; its text is kept for the marker")
 
 
 def _store(

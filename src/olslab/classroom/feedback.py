@@ -19,9 +19,6 @@ from olslab.grading.lesson import Lesson
 from olslab.grading.results import Result
 from olslab.grading.submission import SECRET_FILE, TIMESTAMP_FILE
 
-# Some texts take very long to typeset. Past this much on one page, text is shown as typed.
-_TYPESET_CHARACTERS = {"markdown": 20_000, "code": 60_000}
-
 
 @dataclass
 class _Work:
@@ -67,7 +64,7 @@ def feedback_page(lesson: Lesson, result: Result) -> bytes:
     notebook = json.loads(lesson.course.autograded(result.student, lesson.name).read_bytes())
     work: dict[str, list[_Work]] = {name: [] for name in result.by_exercise}
     other: list[_Work] = []
-    exercise, room = "", dict(_TYPESET_CHARACTERS)
+    exercise, typesetter = "", markup.Typesetter()
     for cell in from_dict(notebook["cells"]):
         role = cells.role(cell)
         if role in (Role.ANSWER, Role.WRITTEN):
@@ -75,7 +72,7 @@ def feedback_page(lesson: Lesson, result: Result) -> bytes:
         elif role is Role.TEACHING:
             exercise = ""
         if role in (Role.ANSWER, Role.WRITTEN, Role.ADDED):
-            work.get(exercise, other).append(_students_cell(cell, room))
+            work.get(exercise, other).append(_students_cell(cell, typesetter))
         elif role is Role.TEST:
             tested = cells.exercise_of(cells.grade_id(cell))
             work.get(tested, []).append(_Work(figures=list(_figures(cell))))
@@ -84,20 +81,15 @@ def feedback_page(lesson: Lesson, result: Result) -> bytes:
     )
 
 
-def _students_cell(cell: NotebookNode, room: dict[str, int]) -> _Work:
+def _students_cell(cell: NotebookNode, typesetter: markup.Typesetter) -> _Work:
     source = _joined(cell.source)
-    fits = len(source) <= room[cell.cell_type]
-    room[cell.cell_type] -= len(source) if fits else 0
     if cell.cell_type == "markdown":
-        if not fits:
-            return _Work(prose=markup.as_typed(source))
-        return _Work(prose=markup.markdown_with_pictures(source, cell.get("attachments", {})))
+        return _Work(prose=typesetter.markdown(source, cell.get("attachments", {})))
     printed = [
         "\n".join(output.traceback) if "traceback" in output else _joined(output.get("text", ""))
         for output in cell.outputs
     ]
-    code = markup.code(source) if fits else markup.as_typed(source)
-    return _Work(code=code, text="".join(printed), figures=list(_figures(cell)))
+    return _Work(code=typesetter.code(source), text="".join(printed), figures=list(_figures(cell)))
 
 
 def _figures(cell: NotebookNode) -> Iterator[str]:

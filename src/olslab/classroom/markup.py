@@ -3,6 +3,7 @@
 import functools
 import html
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import unquote
@@ -24,6 +25,9 @@ _MATHML_ATTRIBUTES = {
 }
 _CODE_STYLE = HtmlFormatter(cssclass="code", style="friendly")
 _PYTHON = PythonLexer()
+# Past either, a student's text is shown as typed. A step is a call or a return.
+_CHARACTERS_PER_PAGE = 60_000
+_STEPS_PER_PAGE = 3_000_000
 
 
 def mathml(latex: str, options: dict[str, bool]) -> str:
@@ -58,20 +62,55 @@ _MARKDOWN.add_render_rule("image", _image)
 
 @functools.lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
-    return markdown_with_pictures(text, {})
+    return _markdown_with_pictures(text, {})
 
 
-def markdown_with_pictures(text: str, attachments: Mapping[str, Any]) -> Markup:
+class _TooMuchWork(BaseException):
+    """Not an Exception, which the renderer would take for a slip in a formula."""
+
+
+class Typesetter:
+    """For one student's page. A short text can take for ever, as a macro that doubles does."""
+
+    def __init__(self) -> None:
+        self._steps_left = _STEPS_PER_PAGE
+        self._characters_left = _CHARACTERS_PER_PAGE
+
+    def markdown(self, text: str, attachments: Mapping[str, Any]) -> Markup:
+        def count_step(*_event: object) -> None:
+            self._steps_left -= 1
+            if self._steps_left < 0:
+                raise _TooMuchWork
+
+        if not self._has_room_for(text):
+            return _as_typed(text)
+        profiler = sys.getprofile()
+        try:
+            sys.setprofile(count_step)
+            return _markdown_with_pictures(text, attachments)
+        except (_TooMuchWork, RecursionError):
+            return _as_typed(text)
+        finally:
+            sys.setprofile(profiler)
+
+    def code(self, source: str) -> Markup:
+        if not self._has_room_for(source):
+            return _as_typed(source)
+        return Markup(pygments.highlight(source, _PYTHON, _CODE_STYLE))
+
+    def _has_room_for(self, text: str) -> bool:
+        fits = len(text) <= self._characters_left
+        self._characters_left -= len(text) if fits else 0
+        return fits
+
+
+def _markdown_with_pictures(text: str, attachments: Mapping[str, Any]) -> Markup:
     # Jupyter needs two backslashes before a dollar sign, where plain Markdown needs one.
     text = re.sub(r"\\\\\$", r"\\$", text)
     return Markup(_MARKDOWN.render(text, {"unshown": dict(attachments)}))
 
 
-def code(source: str) -> Markup:
-    return Markup(pygments.highlight(source, _PYTHON, _CODE_STYLE))
-
-
-def as_typed(text: str) -> Markup:
+def _as_typed(text: str) -> Markup:
     return Markup("<pre>{}</pre>").format(text)
 
 

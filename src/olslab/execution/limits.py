@@ -12,4 +12,4 @@ CELL_FIGURES = 8
 REPLY_BYTES = 8 * 2**20
 NOTEBOOK_OUTPUT_BYTES = 20 * 2**20
 # How many ticks of one check are followed up with its hidden tests.
-TICKS_TRIED = 3
+TICKS_TRIED = 8

@@ -61,13 +61,21 @@ class Plan:
         """What `library_names` should find, where the source leaves no doubt about it."""
         if not self.stands_alone(exercise):
             return set()
+        above: list[Statement] = []
+        for cell in self._code:
+            if cells.role(cell) is not Role.TEST:
+                above += statements(cell.source)
+            elif cells.exercise_of(cells.grade_id(cell)) == exercise:
+                break
         namespace: dict[str, object] = {"__name__": NOTEBOOK_MODULE}
         # Another exercise's use of a library costs that exercise only.
         for name in _reach(exercise, self._own) - (set(self._exercises) - {exercise}):
             binders = [each for each in (*self._setup, *self._own) if name in each.bound]
-            if len(binders) == 1 and (code := binders[0].function) and not code.co_freevars:
+            if len(binders) != 1 or binders[0] not in above:
+                continue
+            if (code := binders[0].function) and not code.co_freevars:
                 namespace[name] = FunctionType(code, namespace)
-            elif len(binders) == 1 and name in binders[0].imported:
+            elif name in binders[0].imported:
                 module, _, member = binders[0].imported[name].rpartition(".")
                 namespace[name] = getattr(sys.modules.get(module), "__dict__", {}).get(member)
         return library_names(namespace.get(exercise))

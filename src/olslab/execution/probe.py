@@ -33,7 +33,7 @@ def prove_setup(workers: Workers, setup: str) -> None:
     try:
         with workers.fresh() as worker:
             worker.seconds, worker.on_statement = limits.SLOW_STEP_SECONDS, lambda place: None
-            worker.order(steps.run_cell, setup, [], False, False)
+            worker.order(steps.run_cell, setup)
             shown = outputs.outputs_in(worker.order(steps.take_outputs))
     except Stopped as stop:
         raise BrokenSetup(f"The set-up cell was stopped: {stop}") from None

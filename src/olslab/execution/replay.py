@@ -54,10 +54,11 @@ class Replay:
         *,
         figures: bool = False,
         on_tick: Callable[[str, Handle], None] | None = None,
+        stops_at_errors: bool = False,
     ) -> list[str]:
         """Returns why any of its statements had to be left out.
 
-        With `on_tick`, the cell runs as in a kernel, and pauses whenever a check ticks.
+        With `on_tick`, the cell pauses whenever a check ticks.
         """
         self._copies[code] += 1
         stopped = self._stopped[code, self._copies[code]]
@@ -73,7 +74,16 @@ class Replay:
             worker.on_statement, worker.on_tick = on_statement, on_tick
             figures = figures and code not in self._undrawable
             try:
-                events = str(worker.order(steps.run_cell, code, [*stopped], bool(on_tick), figures))
+                events = str(
+                    worker.order(
+                        steps.run_cell,
+                        code,
+                        skipped=list(stopped),
+                        figures=figures,
+                        reports_ticks=on_tick is not None,
+                        stops_at_errors=stops_at_errors,
+                    )
+                )
             except Stopped as stop:
                 stopped[running] = str(stop)
                 self.flags.append(f"{label} was stopped: {stop}")

@@ -32,7 +32,9 @@ class RunAll:
     ) -> None:
         self._plan, self._replay = plan, replay
         self._code = [c.source for c in saved if c.cell_type == "code" and c.source.strip()]
+        # For each test, how many of its ticks have been followed up.
         self._tried: Counter[str] = Counter()
+        self._stops_at_errors = False
 
         handed_in = [source.strip() for source in self._code]
         planned = list(map(_as_handed_out, plan.cells))
@@ -59,6 +61,8 @@ class RunAll:
             return has_differed or was_helped or is_exposed
 
         self._trials = [trial for trial in trials if not trial.passed and may_tick(trial)]
+        for trial in self._trials:
+            trial.unseen_code = [source for source in handed_in if source not in known]
         if not may_check_anything:
             checks = {_as_handed_out(trial.test) for trial in self._trials}
             ends = [index + 1 for index, source in enumerate(handed_in) if source in checks]
@@ -67,6 +71,11 @@ class RunAll:
     @property
     def is_needed(self) -> bool:
         return bool(self._code) and not all(trial.passed for trial in self._trials)
+
+    def try_stopping_at_errors(self) -> bool:
+        """Going on after an error makes up for what the grader lacks, but can also do harm."""
+        self._stops_at_errors, self._tried = True, Counter()
+        return self.is_needed and self._replay.went_past_error
 
     def __call__(self, worker: Worker) -> None:
         ticks: Counter[str] = Counter()
@@ -77,18 +86,22 @@ class RunAll:
                 if trial.passed or check not in _checks_in(trial):
                     continue
                 ticks[trial.name] += 1
-                if not self._tried[trial.name] < ticks[trial.name] <= limits.TICKS_TRIED:
+                is_new = ticks[trial.name] > self._tried[trial.name]
+                if not is_new or trial.n_ticks_tried >= limits.TICKS_TRIED:
                     continue
                 # A worker that has failed a hidden test could use what it saw to guess better.
                 if trial.name in tried_here:
                     raise StartAgain
                 tried_here.add(trial.name)
                 self._tried[trial.name] += 1
+                trial.n_ticks_tried += 1
                 self._attempt(worker, trial, function)
 
         for code in self._code:
             if self.is_needed:
-                self._replay.run_cell(worker, code, on_tick=on_tick)
+                self._replay.run_cell(
+                    worker, code, on_tick=on_tick, stops_at_errors=self._stops_at_errors
+                )
 
     def _attempt(self, worker: Worker, trial: Trial, function: Handle) -> None:
         worker.remembered.clear()

@@ -21,11 +21,10 @@ class FirstRun:
         plan: Plan,
         trials: Sequence[Trial],
         replay: Replay,
-        allowance: outputs.Allowance,
         *,
         figures: bool,
     ) -> None:
-        self._plan, self._replay, self._allowance = plan, replay, allowance
+        self._plan, self._replay, self._allowance = plan, replay, outputs.Allowance()
         self._trials = {trial.test.id: trial for trial in trials}
         self._figures = figures
 
@@ -75,7 +74,7 @@ class FirstRun:
             )
             if trial.visible.was_stopped:
                 raise StartAgain
-            trial.shown = self._replay.take_outputs(worker, trial.test.id)
+            self._allowance.store(trial.test, self._replay.take_outputs(worker, trial.test.id))
         return function
 
     def _stopped_earlier(self, trial: Trial) -> str | None:

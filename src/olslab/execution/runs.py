@@ -37,13 +37,14 @@ def run_notebook(
     """The outputs are stored in `repaired`. `saved` is the same notebook as it was handed in."""
     plan, replay = Plan(repaired), Replay(workers, examiner, folder)
     trials = [Trial(test) for test in cells.with_role(repaired, Role.TEST)]
-    allowance = outputs.Allowance()
 
-    replay.run(FirstRun(plan, trials, replay, allowance, figures=figures))
+    replay.run(FirstRun(plan, trials, replay, figures=figures))
     if (helped := HelpedRun(plan, trials, replay)).is_needed:
         replay.run(helped)
     if (run_all := RunAll(plan, trials, replay, repaired, saved)).is_needed:
         replay.run(run_all)
+        if run_all.try_stopping_at_errors():
+            replay.run(run_all)
     if replay.machine_fault and not all(trial.passed for trial in trials):
         raise MachineFault(replay.machine_fault)
 
@@ -51,7 +52,7 @@ def run_notebook(
     verdicts, flags = {}, replay.flags
     for trial in trials:
         verdict = trial.verdict(outputs.first_error(answers[trial.exercise].outputs))
-        allowance.store(trial.test, trial.outputs(verdict))
+        trial.test.outputs = trial.outputs(verdict)
         verdicts[trial.name] = verdict
         flags += _doubts(trial, verdict.status, has_lacked=replay.has_lacked)
     return Outcome(verdicts, list(dict.fromkeys(flags)))
@@ -61,6 +62,12 @@ def _doubts(trial: Trial, status: str, *, has_lacked: bool) -> list[str]:
     assert trial.visible
     if status == "crashed" and (trial.visible.lacked or has_lacked):
         return [f"{trial.exercise} may need a file, a package or input that the grader lacks."]
-    if trial.passed and trial.as_handed_in and trial.visible.verdict.mistake == "not-by-hand":
+    if not (trial.passed and trial.as_handed_in):
+        return []
+    if trial.visible.verdict.mistake == "not-by-hand":
         return [f"{trial.exercise} has a version that is not by hand, and another that passed."]
+    if trial.n_ticks_tried > 1:
+        return [f"{trial.exercise} passed only at try {trial.n_ticks_tried} of its hidden tests."]
+    if trial.visible.verdict.status == "not attempted":
+        return [f"{trial.exercise} is not in its own cell, and passed elsewhere."]
     return []

@@ -30,7 +30,7 @@ class _Cell:
 
     skipped: Collection[str]
     announce: Callable[[str], None]
-    as_kernel: bool
+    stops_at_errors: bool
     # A statement's place is its number, after that of any magic which runs it: "0", "0.2".
     within: str = ""
     events: set[str] = field(default_factory=set)
@@ -65,13 +65,17 @@ class Shell(InteractiveShell):
         return shell
 
     def run_statements(
-        self, code: str, skipped: Collection[str], announce: Callable[[str], None], as_kernel: bool
+        self,
+        code: str,
+        skipped: Collection[str],
+        announce: Callable[[str], None],
+        stops_at_errors: bool,
     ) -> set[str]:
-        """Run a cell, going on after an error. `as_kernel` goes on only if something is lacking.
+        """Run a cell, going on after an error: with `stops_at_errors`, only after a lack.
 
         Returns whether a statement "failed", whether it "went on", and whether it has "lacked".
         """
-        self._cell = cell = _Cell(skipped, announce, as_kernel)
+        self._cell = cell = _Cell(skipped, announce, stops_at_errors)
         with redirect_stdout(self.recorder), redirect_stderr(self.recorder):
             self.run_cell(code, store_history=True)
             self.recorder.show_figures()
@@ -104,7 +108,9 @@ class Shell(InteractiveShell):
                 result.error_in_exec = result.error_before_exec = None
                 cell.events.add("failed")
                 self._has_lacked |= isinstance(error, LACKS)
-                if isinstance(error, CheckFailed) or (cell.as_kernel and not self._has_lacked):
+                if isinstance(error, CheckFailed) or (
+                    cell.stops_at_errors and not self._has_lacked
+                ):
                     break
         cell.within = within
         return "failed" in cell.events
@@ -116,7 +122,7 @@ class Shell(InteractiveShell):
         return super().transform_cell(raw_cell)
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
-        if magic_name != "time":
+        if magic_name not in ("time", "prun"):
             return super().run_cell_magic(magic_name, line, cell)
         self.run_cell(cell)
         return None

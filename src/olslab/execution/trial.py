@@ -1,6 +1,7 @@
 """One test cell's attempts across the runs, and what the student is told of them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
@@ -15,14 +16,16 @@ _WITH_SOLUTIONS = "with right versions of the earlier exercises that it uses"
 @dataclass
 class Trial:
     test: NotebookNode
-    # The first run. Only `visible` and `shown` come from a worker that knew no secret.
+    # The first run. Only `visible` comes from a worker that knew no secret.
     visible: Attempt | None = None
-    shown: list[NotebookNode] = field(default_factory=list)
     hidden: Attempt | None = None
     was_put_off: bool = False
     # The second run and the third.
     helped: Attempt | None = None
     as_handed_in: Attempt | None = None
+    n_ticks_tried: int = 0
+    # Cells that the third run ran, and that the repaired notebook does not have.
+    unseen_code: Sequence[str] = ()
 
     @property
     def name(self) -> str:
@@ -55,9 +58,9 @@ class Trial:
         return Verdict(status, message, telling.verdict.mistake)
 
     def outputs(self, verdict: Verdict) -> list[NotebookNode]:
-        """For the instructor's copy of the notebook."""
+        """What the visible check showed, and then the verdict, for the instructor's copy."""
         assert self.visible
-        stored = [each for each in self.shown if each.output_type != "error"]
+        stored = [each for each in self.test.outputs if each.output_type != "error"]
         texts = [self.visible.printed]
         if self.passed and not self.has_ticked:
             how = "with the notebook run as it was handed in" if self.as_handed_in else ""
@@ -67,6 +70,8 @@ class Trial:
             told_less = telling is not self.visible and not telling.has_ticked
             if private := telling.private or telling.verdict.message * told_less:
                 texts.append(f"For the instructor only:\n{private}\n")
+        if self.passed and self.as_handed_in and self.unseen_code:
+            texts.append("\n\n".join(["These cells were run too:", *self.unseen_code]))
         stored += [outputs.text_output(text) for text in texts if text]
         return stored + [outputs.error_output("CheckFailed", verdict.message)] * (not self.passed)
 

@@ -67,7 +67,14 @@ def serve(connection: Any, *, scratch: str, folder: str | None, contained: bool)
 # The judge asks for these, and for what `olslab.checks` needs.
 
 
-def run_cell(code: str, skipped: Collection[str], as_kernel: bool, figures: bool) -> set[str]:
+def run_cell(
+    code: str,
+    *,
+    skipped: Collection[str] = (),
+    figures: bool = False,
+    reports_ticks: bool = False,
+    stops_at_errors: bool = False,
+) -> set[str]:
     """Returns what happened, as `Shell.run_statements` does."""
 
     def pause_at_tick(name: str, function: object) -> None:
@@ -78,10 +85,10 @@ def run_cell(code: str, skipped: Collection[str], as_kernel: bool, figures: bool
 
     shell = Shell.instance()
     shell.recorder.draws_figures = figures
-    Check.listeners[:] = [pause_at_tick] if as_kernel else []
+    Check.listeners[:] = [pause_at_tick] if reports_ticks else []
     try:
         return shell.run_statements(
-            code, skipped, lambda place: _line.say(statement=place), as_kernel=as_kernel
+            code, skipped, lambda place: _line.say(statement=place), stops_at_errors
         )
     finally:
         Check.listeners.clear()

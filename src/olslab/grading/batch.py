@@ -9,6 +9,7 @@ from nbgrader import api
 
 from olslab.course.layout import Course
 from olslab.errors import CourseError, MachineFault, Ungradable
+from olslab.execution.outputs import storable
 from olslab.files import write_whole
 from olslab.grading.exam import Graded
 from olslab.grading.gradebook import open_gradebook, records
@@ -35,7 +36,10 @@ def grade_class(
         everyone = {each: ok for lesson in lessons for each, ok in _submissions(book, lesson)}
         up_to_date = {submission for submission, is_done in everyone.items() if is_done}
         pending = [submission for submission in everyone if force or submission not in up_to_date]
-        faults: list[str] = []
+        # A folder's name can hold bytes that are not text, which the gradebook cannot store.
+        unnamed = [each for each in pending if storable(each.student) != each.student]
+        faults = [f"Rename {each.folder.parent}: its name is not UTF-8 text." for each in unnamed]
+        pending = [each for each in pending if each not in unnamed]
         on_progress(0, len(pending))
         for lesson in dict.fromkeys(submission.lesson for submission in pending):
             panel.rehearse(lesson)

@@ -5,19 +5,21 @@ from pathlib import Path
 
 from olslab.course.repair import Repaired, repair
 from olslab.course.saved import read_saved
-from olslab.errors import Ungradable
+from olslab.errors import OtherLesson, Ungradable
 from olslab.grading.exam import Exam, confirm_lesson
 
 
 def chosen_work(exam: Exam, folder: Path, files: Sequence[Path]) -> Repaired:
     """The lesson with the student's work in it, taken from whichever file is the lesson."""
-    repaired, rejections = {}, []
+    repaired, rejections, strays = {}, [], []
     for file in files:
         try:
             saved = read_saved(file)
             confirm_lesson(saved, file.name, exam.name, exam.recognisers)
         except Ungradable as rejection:
             rejections.append(str(rejection))
+            if file.suffix == ".ipynb" and not isinstance(rejection, OtherLesson):
+                strays.append(file.name)
         else:
             repaired[file] = repair(exam.template, saved)
     if not repaired:
@@ -40,4 +42,5 @@ def chosen_work(exam: Exam, folder: Path, files: Sequence[Path]) -> Repaired:
     if chosen != expected:
         result.repairs.insert(0, f"{chosen.name} was recognised as this lesson by its content.")
     result.doubts.extend(f"Not graded: {rejection}" for rejection in rejections)
+    result.other_writing.extend(f"{name} was handed in too" for name in strays[:3])
     return result

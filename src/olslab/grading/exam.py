@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from olslab.course.recognition import Recogniser, which_lesson
 from olslab.course.saved import SavedCell
-from olslab.errors import WrongLesson
+from olslab.errors import OtherLesson, WrongLesson
 from olslab.execution.verdict import Verdict
 
 
@@ -42,6 +42,7 @@ def confirm_lesson(
     saved: Sequence[SavedCell], file_name: str, lesson: str, recognisers: Mapping[str, Recogniser]
 ) -> None:
     found = which_lesson(saved, recognisers)
+    if found is None:
+        raise WrongLesson(f"{file_name} is none of the course's lessons, not {lesson}.")
     if found != lesson:
-        what = f"is lesson {found}" if found else "is none of the course's lessons"
-        raise WrongLesson(f"{file_name} {what}, not {lesson}.")
+        raise OtherLesson(f"{file_name} is lesson {found}, not {lesson}.")

@@ -74,7 +74,7 @@ class GradeSubmission(NbGraderPreprocessor):
             try:
                 with _STANDING_PANEL.for_lesson(lesson) as panel:
                     graded = panel.grade(submission)
-            except CourseError as problem:
+            except (CourseError, OSError) as problem:
                 # nbgrader has already added rows, which it would count as a zero.
                 recorder.record_problem(submission, str(problem))
                 raise

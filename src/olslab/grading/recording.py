@@ -6,6 +6,7 @@ from typing import Any
 from nbgrader import api
 
 from olslab.course import cells
+from olslab.execution.outputs import storable
 from olslab.grading.exam import Graded
 from olslab.grading.gradebook import Record, register
 from olslab.grading.lesson import Lesson
@@ -62,7 +63,7 @@ class Recorder:
 
     def record_problem(self, submission: Submission, problem: str) -> None:
         """Leave no automatic score that could be read as this submission's."""
-        self._record_of(submission).problem = problem
+        self._record_of(submission).problem = storable(problem)
         if submitted := self._submitted(submission.student):
             for grade in submitted.grades:
                 grade.auto_score, grade.needs_manual_grade = None, True
