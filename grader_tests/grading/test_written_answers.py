@@ -52,6 +52,7 @@ TO_MARK = {
     "comment_far_away": Notebook.blank().insert("# My answer.", after="setup"),
     "under_the_rubric": appended(WRITTEN, f"\n\n{ESSAY}", offset=-1),
     "in_a_check_cell": appended("test_adjusted_r2", f"\n# {ESSAY}"),
+    "long_in_a_function": appended("adjusted_r2", f"\n    # {ESSAY}" * 3),
     "in_an_answer_cell": appended("adjusted_r2", f"\n# {ESSAY}"),
 }
 SENDS_MORE = ["sends_a_pdf", "sends_a_second_notebook", "by_the_exchange"]
@@ -59,6 +60,7 @@ ZERO = {
     "untouched": Notebook.blank(),
     "scratch_sum": Notebook.blank().insert("44.769 + 0.756 * 40", after=WRITTEN),
     "commented_code": appended("mse", "\n# square them first"),
+    "commented_function": appended("mse", f"\n    # {ESSAY}"),
     "colab": Notebook.blank().insert(text_cell(BADGE), before="setup"),
     "deepnote": Notebook.blank().insert(text_cell(FOOTER), after=WRITTEN),
 }

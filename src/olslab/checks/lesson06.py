@@ -458,21 +458,21 @@ def house_preprocessor(answer: Answer) -> None:
     kept = sum(_has_column(got, column) for column in garages)
     result.diagnose("baseline-dropped", when=kept == 2 and got.shape[1] == 3)
     expected = np.column_stack([area, *garages])
-    result.require(
-        same_columns(got, expected),
-        f"fitted to the first four rows of\n{table.to_string()}\nit should turn all six into "
-        f"these columns, in any order:\n{expected.round(3)}\nbut it gives\n{got.round(3)}",
-    )
+    if not same_columns(got, expected):
+        result.fail(
+            f"fitted to the first four rows of\n{table.to_string()}\nit should turn all six into "
+            f"these columns, in any order:\n{expected.round(3)}\nbut it gives\n{got.round(3)}"
+        )
 
     table = pd.DataFrame({"a": [0.0, 4, np.nan], "b": [30.0, 10, 0], "roof": ["x", "y", np.nan]})
     result = answer(numeric=["a", "b"], categorical=["roof"])
     got = prepared(answer, result, table[:2], table)
     expected = np.array([[-1, 1, 1, 0], [1, -1, 0, 1], [0, -2, 0, 0]])
-    result.require(
-        same_columns(got, expected),
-        f"fitted to the first two rows of\n{table.to_string()}\nit should turn all three into "
-        f"these columns, in any order:\n{expected}\nbut it gives\n{got.round(3)}",
-    )
+    if not same_columns(got, expected):
+        result.fail(
+            f"fitted to the first two rows of\n{table.to_string()}\nit should turn all three into "
+            f"these columns, in any order:\n{expected}\nbut it gives\n{got.round(3)}"
+        )
 
 
 @reads_in_place

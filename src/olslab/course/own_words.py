@@ -17,6 +17,9 @@ _EDITORS_OWN = re.compile(
 )
 # Chinese, Japanese and Thai put no spaces between words, so there two letters count as one.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|[^\W\d_]{2,}")
+_COMMENT = re.compile(r"(?m)^([^#\n]*)#(.*)")
+# Up to this many words, what is indented or follows code is taken to be about that code.
+_WORDS_OF_A_COMMENT = 25
 
 
 def is_prose(cell: SavedCell) -> bool:
@@ -29,7 +32,11 @@ def is_prose(cell: SavedCell) -> bool:
 
 def words_added(cell: SavedCell, handed_out: str) -> int:
     """The length of the longest passage in a code cell that is not code and was not handed out."""
-    passages = [" ".join(c for c in re.findall(r"#(.*)", cell.source) if c not in handed_out)]
+    comments = [each for each in _COMMENT.finditer(cell.source) if each[2] not in handed_out]
+    passages = [" ".join(each[2] for each in comments if not each[1])]
+    within_code = " ".join(each[2] for each in comments if each[1])
+    if len(_WORD.findall(within_code)) > _WORDS_OF_A_COMMENT:
+        passages.append(within_code)
     if tree := plain_python(cell.source):
         constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
         passages += [text for text in constants if isinstance(text, str)]

@@ -50,6 +50,19 @@ class Plan:
         )
 
     @property
+    def only_defines(self) -> bool:
+        """Whether every answer is the same after the last cell as it was at its test."""
+        if self._is_indirect or any(cells.role(cell) is Role.TEACHING for cell in self.cells):
+            return False
+        meanings = set(self._imported.items())
+        for each in self._own:
+            if not each.is_definition or "*" in each.imported:
+                return False
+            meanings |= {(name, each.imported.get(name, str(id(each)))) for name in each.bound}
+        bound = [name for name, _ in meanings]
+        return len(bound) == len(set(bound)) and not vars(builtins).keys() & bound
+
+    @property
     def runs_own_checks(self) -> bool:
         """Whether the student's code may run a check, on any function and at any point."""
         return self._is_indirect or any(

@@ -30,7 +30,7 @@ class Replay:
         self._copies: Counter[str] = Counter()
         self._undrawable: set[str] = set()
         self.flags: list[str] = []
-        self.went_past_error = self.has_lacked = False
+        self.has_failed_statement = self.went_past_error = self.has_lacked = False
         self.machine_fault: str | None = None
 
     def run(self, script: Callable[[Worker], None]) -> None:
@@ -85,12 +85,13 @@ class Replay:
                     )
                 )
             except Stopped as stop:
-                stopped[running] = str(stop)
+                stopped[running], self.has_failed_statement = str(stop), True
                 self.flags.append(f"{label} was stopped: {stop}")
                 raise
             self.went_past_error |= "went on" in events
             self.has_lacked |= "lacked" in events
             if "failed" in events:
+                self.has_failed_statement = True
                 self._look_at_machine()
         return list(dict.fromkeys(stopped.values()))
 

@@ -12,6 +12,7 @@ from olslab.execution.examiner import failed_attempt
 from olslab.execution.plan import Plan
 from olslab.execution.remote import StartAgain, Worker
 from olslab.execution.replay import Replay
+from olslab.execution.run_helped import HelpedRun
 from olslab.execution.trial import Trial
 
 
@@ -45,6 +46,8 @@ class FirstRun:
                 )
                 if trial.hidden.was_stopped:
                     return
+        if not self._replay.has_failed_statement and self._plan.only_defines:
+            HelpedRun(self._plan, list(self._trials.values()), self._replay).after_first_run(worker)
 
     def _show(self, worker: Worker, cell: NotebookNode) -> None:
         role, name = cells.role(cell), cells.grade_id(cell)
