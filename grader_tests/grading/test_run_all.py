@@ -18,7 +18,8 @@ from olslab.files import write_whole
 from olslab.grading.self_check import check
 
 LESSONS = bench.COURSE.lessons()
-SEEDS = range(int(os.environ.get("OLSLAB_UNTIDY", "5")))
+# Seed 105 has both a lack and an error of the student's own, which must be told apart.
+SEEDS = sorted({105, *range(int(os.environ.get("OLSLAB_UNTIDY", "4")))})
 KEYBOARD = "get_ipython().kernel.raw_input = lambda prompt='': 'typed'"
 
 

@@ -117,6 +117,18 @@ KEEPS_ALL = {
         f"import os\nos.environ['MINE']\n{RIGHT['mse']}\ncheck.mse(mse)", after="test_mse"
     ),
     "spoilt_below_an_error": with_mse(RIGHT["mse"] + "\nundefined\nmse = 3"),
+    **{
+        f"spoilt_below_an_error_after_{name}": with_mse(f"{lack}\n{RIGHT['mse']}").insert(
+            "undefined\nmse = 3", after="mse"
+        )
+        for name, lack in {
+            "a_missing_file": "def show(): mine.head()\nmine = open('mine.csv')\nshow()",
+            "a_shell_command": "files = !ls\nfiles[0]",
+            "a_missing_variable": "import os\ntoken = os.getenv('MINE')\ntoken.upper()",
+            "an_unknown_magic": "%autosave 60",
+        }.items()
+    },
+    "spoilt_below_a_file_that_nobody_has": with_mse(RIGHT["mse"] + "\nopen('typo.csv')\nmse = 3"),
     "right_at_the_fourth_tick": with_mse(KNOWS_EXAMPLES + "\ncheck.mse(mse)" * 2).insert(
         RIGHT["mse"] + "\ncheck.mse(mse)", after="test_mse"
     ),

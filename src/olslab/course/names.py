@@ -5,7 +5,7 @@ import dis
 import functools
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import CodeType
 
@@ -56,6 +56,15 @@ def names(source: str) -> Names:
 @functools.lru_cache(maxsize=1024)
 def statements(source: str) -> tuple[Statement, ...]:
     return tuple(map(_statement, top_level(source)))
+
+
+def reach(name: str, among: Collection[Statement]) -> set[str]:
+    """`name`, and every name that is read by a statement which binds one of these."""
+    reached, waiting = {name}, list(among)
+    while binders := [each for each in waiting if each.bound & reached]:
+        waiting = [each for each in waiting if not each.bound & reached]
+        reached.update(*(each.read for each in binders))
+    return reached
 
 
 def _statement(node: ast.stmt) -> Statement:

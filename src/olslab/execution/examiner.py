@@ -17,8 +17,9 @@ from olslab.course import cells
 from olslab.course.cells import Role
 from olslab.errors import BrokenSetup, Ungradable
 from olslab.execution import limits
+from olslab.execution.lacks import LACKS
 from olslab.execution.outputs import storable
-from olslab.execution.shell import LACKS, Shell
+from olslab.execution.shell import Shell
 from olslab.execution.verdict import PASSED, Verdict
 
 

@@ -3,7 +3,7 @@
 import builtins
 import re
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from types import FunctionType
 
 from nbformat import NotebookNode
@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from olslab.checks.inspection import NOTEBOOK_MODULE, library_names
 from olslab.course import cells
 from olslab.course.cells import Role
-from olslab.course.names import Statement, names, statements
+from olslab.course.names import Statement, names, reach, statements
 
 # A teaching cell that calls into one of these only draws, or runs a check.
 _DRAWING = ("matplotlib", "seaborn", "plotly", "ipywidgets", "olslab")
@@ -36,11 +36,11 @@ class Plan:
     def earlier_used(self, exercise: str) -> set[str]:
         """The earlier exercises whose answers this one may depend on."""
         earlier = set(self._exercises[: self._exercises.index(exercise)])
-        return earlier if self._is_indirect else earlier & _reach(exercise, self._own)
+        return earlier if self._is_indirect else earlier & reach(exercise, self._own)
 
     def stands_alone(self, exercise: str) -> bool:
         """Whether the answer is made of definitions alone, which no skipped cell could affect."""
-        reached = _reach(exercise, self._own)
+        reached = reach(exercise, self._own)
         if self._is_indirect or reached & (self._taught | {"get_ipython"}):
             return False
         variables = reached - self._imported.keys()
@@ -82,7 +82,7 @@ class Plan:
                 break
         namespace: dict[str, object] = {"__name__": NOTEBOOK_MODULE}
         # Another exercise's use of a library costs that exercise only.
-        for name in _reach(exercise, self._own) - (set(self._exercises) - {exercise}):
+        for name in reach(exercise, self._own) - (set(self._exercises) - {exercise}):
             binders = [each for each in (*self._setup, *self._own) if name in each.bound]
             if len(binders) != 1 or binders[0] not in above:
                 continue
@@ -115,7 +115,7 @@ class Plan:
                 while True:
                     so_far = [*self._code[:index], *(self._code[each] for each in early)]
                     known = [c for c in so_far if cells.role(c) is not Role.TEST]
-                    needed = {first_to_bind.get(n, 0) for n in _reach(exercise, _statements(known))}
+                    needed = {first_to_bind.get(n, 0) for n in reach(exercise, _statements(known))}
                     if not (late := {each for each in needed if each > index} - early):
                         break
                     early |= late
@@ -152,12 +152,3 @@ class Plan:
 
 def _statements(code: Iterable[NotebookNode]) -> list[Statement]:
     return [each for cell in code for each in statements(cell.source)]
-
-
-def _reach(name: str, among: Collection[Statement]) -> set[str]:
-    """`name`, and every name that is read by a statement which binds one of these."""
-    reached, waiting = {name}, list(among)
-    while binders := [each for each in waiting if each.bound & reached]:
-        waiting = [each for each in waiting if not each.bound & reached]
-        reached.update(*(each.read for each in binders))
-    return reached

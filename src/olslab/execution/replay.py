@@ -13,6 +13,7 @@ from olslab.errors import Ungradable
 from olslab.execution import machine, outputs
 from olslab.execution import worker as steps
 from olslab.execution.examiner import Attempt, Examiner, failed_attempt
+from olslab.execution.lacks import AfterError
 from olslab.execution.remote import StartAgain, Stopped, Worker, Workers
 
 _MOST_STARTS = 60
@@ -54,7 +55,7 @@ class Replay:
         *,
         figures: bool = False,
         on_tick: Callable[[str, Handle], None] | None = None,
-        stops_at_errors: bool = False,
+        after_error: AfterError = AfterError.GO_ON,
     ) -> list[str]:
         """Returns why any of its statements had to be left out.
 
@@ -81,7 +82,7 @@ class Replay:
                         skipped=list(stopped),
                         figures=figures,
                         reports_ticks=on_tick is not None,
-                        stops_at_errors=stops_at_errors,
+                        after_error=after_error,
                     )
                 )
             except Stopped as stop:

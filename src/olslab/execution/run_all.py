@@ -15,6 +15,7 @@ from olslab.course import cells
 from olslab.course.cells import Role
 from olslab.course.saved import SavedCell
 from olslab.execution import limits
+from olslab.execution.lacks import AfterError
 from olslab.execution.plan import Plan
 from olslab.execution.remote import StartAgain, Worker
 from olslab.execution.replay import Replay
@@ -34,7 +35,7 @@ class RunAll:
         self._code = [c.source for c in saved if c.cell_type == "code" and c.source.strip()]
         # For each test, how many of its ticks have been followed up.
         self._tried: Counter[str] = Counter()
-        self._stops_at_errors = False
+        self._after_error = AfterError.GO_ON
 
         handed_in = [source.strip() for source in self._code]
         planned = list(map(_as_handed_out, plan.cells))
@@ -72,10 +73,14 @@ class RunAll:
     def is_needed(self) -> bool:
         return bool(self._code) and not all(trial.passed for trial in self._trials)
 
-    def try_stopping_at_errors(self) -> bool:
+    def run(self) -> None:
         """Going on after an error makes up for what the grader lacks, but can also do harm."""
-        self._stops_at_errors, self._tried = True, Counter()
-        return self.is_needed and self._replay.went_past_error
+        for after_error in AfterError:
+            self._after_error, self._tried = after_error, Counter()
+            self._replay.went_past_error = False
+            self._replay.run(self)
+            if not (self.is_needed and self._replay.went_past_error):
+                return
 
     def __call__(self, worker: Worker) -> None:
         ticks: Counter[str] = Counter()
@@ -99,9 +104,7 @@ class RunAll:
 
         for code in self._code:
             if self.is_needed:
-                self._replay.run_cell(
-                    worker, code, on_tick=on_tick, stops_at_errors=self._stops_at_errors
-                )
+                self._replay.run_cell(worker, code, on_tick=on_tick, after_error=self._after_error)
 
     def _attempt(self, worker: Worker, trial: Trial, function: Handle) -> None:
         worker.remembered.clear()

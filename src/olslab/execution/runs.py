@@ -42,9 +42,7 @@ def run_notebook(
     if (helped := HelpedRun(plan, trials, replay)).is_needed:
         replay.run(helped)
     if (run_all := RunAll(plan, trials, replay, repaired, saved)).is_needed:
-        replay.run(run_all)
-        if run_all.try_stopping_at_errors():
-            replay.run(run_all)
+        run_all.run()
     if replay.machine_fault and not all(trial.passed for trial in trials):
         raise MachineFault(replay.machine_fault)
 

@@ -11,17 +11,14 @@ from typing import Any
 import matplotlib.pyplot as plt
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from olslab.checks.failures import CheckFailed
 from olslab.checks.inspection import learner_frames
 from olslab.course.syntax import plain_python
+from olslab.execution.lacks import LACKS, AfterError, Lacks
 from olslab.execution.recorder import Recorder
-
-# What a statement raises for want of a package, a file, a network, a keyboard or a magic.
-LACKS = (ImportError, OSError, EOFError, UsageError)
 
 
 @dataclass
@@ -30,7 +27,7 @@ class _Cell:
 
     skipped: Collection[str]
     announce: Callable[[str], None]
-    stops_at_errors: bool
+    after_error: AfterError
     # A statement's place is its number, after that of any magic which runs it: "0", "0.2".
     within: str = ""
     events: set[str] = field(default_factory=set)
@@ -49,8 +46,7 @@ class _DisplayAsText(DisplayPublisher):
 class Shell(InteractiveShell):
     recorder = Recorder()
     _cell: _Cell | None = None
-    # Once something has been lacking, any later error may be a result of that.
-    _has_lacked = False
+    _lacks = Lacks()
 
     @classmethod
     def start(cls) -> "Shell":
@@ -69,18 +65,15 @@ class Shell(InteractiveShell):
         code: str,
         skipped: Collection[str],
         announce: Callable[[str], None],
-        stops_at_errors: bool,
+        after_error: AfterError,
     ) -> set[str]:
-        """Run a cell, going on after an error: with `stops_at_errors`, only after a lack.
-
-        Returns whether a statement "failed", whether it "went on", and whether it has "lacked".
-        """
-        self._cell = cell = _Cell(skipped, announce, stops_at_errors)
+        """Returns whether a statement "failed", the cell "went on", and any cell has "lacked"."""
+        self._cell = cell = _Cell(skipped, announce, after_error)
         with redirect_stdout(self.recorder), redirect_stderr(self.recorder):
             self.run_cell(code, store_history=True)
             self.recorder.show_figures()
         self._cell = None
-        return cell.events | ({"lacked"} if self._has_lacked else set())
+        return cell.events | ({"lacked"} if self._lacks.were_met else set())
 
     async def run_ast_nodes(
         self,
@@ -94,8 +87,9 @@ class Shell(InteractiveShell):
             return await super().run_ast_nodes(nodelist, cell_name, interactivity, compiler, result)
         within, nodes = cell.within, list(_one_import_each(nodelist))
         for number, node in enumerate(nodes):
+            self._lacks.begin(node)
             if (place := f"{within}{number}") in cell.skipped:
-                self._has_lacked = True
+                self._lacks.note(node)
                 continue
             if "failed" in cell.events:
                 cell.events.add("went on")
@@ -107,13 +101,17 @@ class Shell(InteractiveShell):
                 # IPython would format the traceback once more, slowly, for its history.
                 result.error_in_exec = result.error_before_exec = None
                 cell.events.add("failed")
-                self._has_lacked |= isinstance(error, LACKS)
-                if isinstance(error, CheckFailed) or (
-                    cell.stops_at_errors and not self._has_lacked
-                ):
+                if isinstance(error, LACKS):
+                    self._lacks.note(node)
+                if isinstance(error, CheckFailed) or not self._goes_on(node, cell.after_error):
                     break
         cell.within = within
         return "failed" in cell.events
+
+    def _goes_on(self, failed: ast.stmt, after_error: AfterError) -> bool:
+        if after_error is AfterError.GO_ON_IF_LACKING:
+            return self._lacks.may_explain(failed)
+        return after_error is AfterError.GO_ON
 
     def transform_cell(self, raw_cell: str) -> str:
         """Looking for magics is slow, and several lines of plain Python have none."""
@@ -128,7 +126,7 @@ class Shell(InteractiveShell):
         return None
 
     def system(self, cmd: str) -> None:
-        self._has_lacked = True
+        self._lacks.note()
         print("[shell commands are not run here]")
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> list[str]:

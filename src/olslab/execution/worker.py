@@ -14,6 +14,7 @@ from IPython.core.async_helpers import get_asyncio_loop
 from olslab.checks.host import Host
 from olslab.checks.visible import Check
 from olslab.execution import containment, limits
+from olslab.execution.lacks import AfterError
 from olslab.execution.shell import Shell
 
 
@@ -73,7 +74,7 @@ def run_cell(
     skipped: Collection[str] = (),
     figures: bool = False,
     reports_ticks: bool = False,
-    stops_at_errors: bool = False,
+    after_error: AfterError = AfterError.GO_ON,
 ) -> set[str]:
     """Returns what happened, as `Shell.run_statements` does."""
 
@@ -88,7 +89,7 @@ def run_cell(
     Check.listeners[:] = [pause_at_tick] if reports_ticks else []
     try:
         return shell.run_statements(
-            code, skipped, lambda place: _line.say(statement=place), stops_at_errors
+            code, skipped, lambda place: _line.say(statement=place), after_error
         )
     finally:
         Check.listeners.clear()
