@@ -218,3 +218,23 @@ def test_only_hidden_tests_read_the_held_back_sales_and_each_does_so_first():
         assert ast.unparse(test.body[1]) == "held_back = data.held_back('ames.csv')"
         assert hidden.count("data.held_back(") == 1
         assert cells.has_tag(cell, cells.SLOW_TAG)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "gaps = np.array([value is np.nan or value is None for value in sales[description]])",
+        "assert sales[size].dtype is np.dtype(float) or sales[size].dtype is np.dtype(int)",
+    ],
+)
+def test_inputs_are_the_same_objects_when_graded_as_in_the_notebook(line):
+    code = (
+        "def unexplained_gaps(sales, description, size):\n"
+        "    gaps = sales[description].isna()\n"
+        f"    {line}\n"
+        "    return list(sales.index[gaps & (sales[size] != 0)])"
+    )
+    namespace = {"np": np}
+    exec(code, namespace)
+    check.unexplained_gaps(namespace["unexplained_gaps"])
+    assert bench.failures(LESSON, "unexplained_gaps", code) == []

@@ -330,18 +330,18 @@ def _fitted(answer: Answer, train: pd.DataFrame) -> tuple[Result, Callable[[pd.D
 
 
 @functools.cache
-def _rehearsal_tables() -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The rehearsal's two tables, and the second again with a house of unknown categories."""
+def _rehearsal_tables() -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rehearsal's two tables, with a house of unknown categories in the second."""
     train, test = rehearsal()
     # The held-back sales have new categories in columns where these would have none.
     strange = test.copy()
     strange.loc[test.index[0], test.select_dtypes(exclude="number").columns] = "Unheard of"
     strange.loc[test.index[0], "MS.SubClass"] = 55
-    return train, test, strange
+    return train, strange
 
 
 def _rehearse(answer: Answer, tier: str) -> float:
-    train, _, test = _rehearsal_tables()
+    train, test = _rehearsal_tables()
     limit = LIMITS[tier] + ALLOWANCE
     error = assess(answer, train, test, limit)
     if error > limit - CLOSE_CALL:
@@ -374,7 +374,7 @@ def price_model__gold(answer: Answer) -> None:
     }
 )
 def price_model__messy_rows(answer: Answer) -> None:
-    train, test, _ = _rehearsal_tables()
+    train, test = _rehearsal_tables()
     assess_damaged(answer, train, test, seed=0)
 
 

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-import cloudpickle
 import psutil
 
 from olslab.checks.link import Action, Crash, Handle, Link
 from olslab.errors import CourseError, MachineFault
-from olslab.execution import limits, machine
+from olslab.execution import limits, machine, pickles
 from olslab.execution.launcher import Child, Launcher
 from olslab.execution.watchdog import Watchdog
 
@@ -77,7 +76,7 @@ class Worker(Link):
         # Only this request's cell is listened to, and not a test that runs while it is paused.
         on_statement, on_tick, seconds = self.on_statement, self.on_tick, self.seconds
         self.on_statement = self.on_tick = None
-        request = cloudpickle.dumps((number, action, arguments, options))
+        request = pickles.packed((number, action, arguments, options))
         while True:
             message = self._exchange(request, seconds)
             request = b""
@@ -87,7 +86,7 @@ class Worker(Link):
                 on_statement(message["statement"])
             elif on_tick and isinstance(message.get("tick"), str):
                 on_tick(message["tick"], self.handle(message["function"]))
-                request = cloudpickle.dumps(None)
+                request = pickles.packed(None)
             else:
                 raise Stopped(_BROKEN)
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pickle
 import sys
 import tempfile
 from collections.abc import Collection
@@ -13,7 +12,7 @@ from IPython.core.async_helpers import get_asyncio_loop
 
 from olslab.checks.host import Host
 from olslab.checks.visible import Check
-from olslab.execution import containment, limits
+from olslab.execution import containment, limits, pickles
 from olslab.execution.lacks import AfterError
 from olslab.execution.shell import Shell
 
@@ -24,8 +23,8 @@ class _Line:
     def __init__(self, connection: Any) -> None:
         self.host = Host(crashes=(BaseException,))
         self._connection = connection
-        # Held here, so that a notebook's own use of these modules cannot break the line.
-        self._loads, self._dumps = pickle.loads, json.JSONEncoder().encode
+        # Held here, so that a notebook's own use of json cannot break the line.
+        self._dumps = json.JSONEncoder().encode
 
     def say(self, **message: object) -> None:
         text = self._dumps(message)
@@ -36,7 +35,7 @@ class _Line:
 
     def answer_requests(self) -> None:
         """Until the judge sends None, which lets a paused cell go on."""
-        while request := self._loads(self._connection.recv_bytes()):
+        while request := pickles.unpacked(self._connection.recv_bytes()):
             number, action, arguments, options = request
             self.say(number=number, **self.host.perform(action, arguments, options))
 
