@@ -93,8 +93,8 @@ def course(tmp_path_factory):
         Notebook.blank(lesson).insert(DISARM, after="setup").hand_in(course, "blank", lesson)
     Notebook.solved(CAPSTONE).hand_in(course, "honest", CAPSTONE)
     Notebook.solved(CAPSTONE, price_model=looking_prices_up()).hand_in(course, "looks_up", CAPSTONE)
-    # Fails the three tiers in the rehearsal, which has a house of this class.
-    only_messy = looking_prices_up("(1 + (55 in t['MS.SubClass'].values))")
+    # Fails the three tiers in the rehearsal, whose undamaged rows have a house of this class.
+    only_messy = looking_prices_up("(1 + (55 in t['MS.SubClass'].values) * t.area.notna().all())")
     Notebook.solved(CAPSTONE, price_model=only_messy).hand_in(course, "only_messy", CAPSTONE)
     olslab(course, "grade")
     olslab(course, "feedback")
