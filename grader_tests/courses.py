@@ -1,9 +1,12 @@
 """Throwaway copies of the course, and students' notebooks to hand in to them."""
 
 import contextlib
+import csv
+import io
 import json
 import os
 import shutil
+import site
 import subprocess
 import sys
 
@@ -59,6 +62,24 @@ def olslab(folder, *arguments, **options):
     return output
 
 
+def wheel_of(project, folder):
+    run("hatchling", project, "build", "--target", "wheel", "--directory", folder)
+    [wheel] = folder.glob("*.whl")
+    return wheel
+
+
+def installed(project, folder):
+    """The Python of a new environment. It borrows this one's libraries, so needs no network."""
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    python, wheel = folder / "bin/python", wheel_of(project, folder / "dist")
+    subprocess.run([python, "-m", "pip", "install", "--no-index", "--no-deps", wheel], check=True)
+    [packages] = folder.glob("lib/*/site-packages")
+    (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
+    for shared in ("share", "etc"):  # JupyterLab's own files, and nbgrader's extensions
+        (folder / shared).symlink_to(os.path.join(sys.prefix, shared))
+    return python
+
+
 def results(course, lesson=LESSON):
     [rows] = class_results(course, [lesson]).values()
     return {result.student: result for result in rows}
@@ -74,12 +95,31 @@ def gradebook(course):
     return Gradebook(f"sqlite:///{course.root / 'gradebook.db'}", "olslab")
 
 
-def mark_by_hand(course, student, score, comment=None):
+def mark_by_hand(course, student, score, comment=None, *, cell=WRITTEN, extra=None):
     with gradebook(course) as book:
-        grade = book.find_grade(WRITTEN, LESSON, LESSON, student)
-        grade.manual_score, grade.needs_manual_grade = score, False
-        book.find_comment(WRITTEN, LESSON, LESSON, student).manual_comment = comment
+        grade = book.find_grade(cell, LESSON, LESSON, student)
+        grade.manual_score, grade.extra_credit, grade.needs_manual_grade = score, extra, False
+        answer = cells.exercise_of(cell)
+        book.find_comment(answer, LESSON, LESSON, student).manual_comment = comment
         book.db.commit()
+
+
+def toggle_flag(course, student):
+    with gradebook(course) as book:
+        submitted = book.find_submission_notebook(LESSON, LESSON, student)
+        submitted.flagged = not submitted.flagged
+        book.db.commit()
+
+
+def exported(course):
+    olslab(course, "export")
+    return rows_of((course.root / "grades.csv").read_bytes())
+
+
+def rows_of(content):
+    """By student, with the lesson's name taken off the headings."""
+    text = content.decode("utf-8-sig").replace(f"{LESSON}:", "")
+    return {row["student"]: row for row in csv.DictReader(io.StringIO(text, newline=""))}
 
 
 def code_cell(source):
@@ -96,7 +136,7 @@ class Notebook:
         self.cells = self.json["cells"]
         for cell in self.cells:
             cell["source"] = "".join(cell["source"])
-            cell["id"] = cell["metadata"].get("nbgrader", {}).get("grade_id", cell["id"])
+            cell["id"] = cell["metadata"].get("nbgrader", {}).get("grade_id", cell.get("id"))
 
     @classmethod
     def blank(cls, lesson=LESSON):

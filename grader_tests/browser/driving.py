@@ -20,7 +20,7 @@ expect.set_options(timeout=90_000)
 
 
 @contextlib.contextmanager
-def serving(command, folder, settings):
+def serving(command, folder, settings, python=sys.executable):
     """Run a command that starts JupyterLab, and give its address."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -28,7 +28,7 @@ def serving(command, folder, settings):
     private = {f"JUPYTER_{part}_DIR": str(settings / part) for part in ("CONFIG", "DATA")}
     with (settings / "server.log").open("w") as log:
         server = subprocess.Popen(
-            [sys.executable, "-m", *command, *options, "--no-browser", "--allow-root"],
+            [python, "-m", *command, *options, "--no-browser", "--allow-root"],
             cwd=folder,
             env=os.environ | private,
             stdout=log,

@@ -90,6 +90,44 @@ def test_a_plain_folder_keeps_timestamps_and_ignores_links(course, tmp_path):
     assert (course.submitted("s1", LESSON) / "timestamp.txt").read_text() == "t"
 
 
+def test_a_blank_upload_that_is_collected_on_its_own_does_not_displace_work(course, tmp_path):
+    for upload, content in ((9001, SOLVED), (9002, Notebook.blank().to_bytes())):
+        download = zipped(tmp_path / "d.zip", {f"a_101_{upload}_x.ipynb": content})
+        [receipt] = collect(course, LESSON, download)
+    assert (receipt.is_taken, collected(course)) == (False, {"101": SOLVED})
+
+
+def test_a_corrected_timestamp_is_taken(course, tmp_path):
+    for day in (3, 1):
+        files = {f"s1/{LESSON}.ipynb": SOLVED, "s1/timestamp.txt": f"2027-03-0{day} 12:00 UTC"}
+        collect(course, LESSON, zipped(tmp_path / "d.zip", files))
+    assert "03-01" in (course.submitted("s1", LESSON) / "timestamp.txt").read_text()
+
+
+def test_an_unclear_download_changes_nothing(course, tmp_path):
+    files = {f"stat_301_100200{n}_03_x.ipynb": SOLVED for n in range(3)}
+    printed = olslab(course, "collect", 3, zipped(tmp_path / "d.zip", files), status=1)
+    assert "one folder for each student" in printed
+    assert not (course.root / "submitted").exists()
+
+
+def test_a_damaged_entry_is_named_whatever_its_compression(course, tmp_path):
+    with zipfile.ZipFile(download := tmp_path / "d.zip", "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("s1.ipynb", SOLVED)
+        archive.writestr("s2.ipynb", SOLVED)
+    content = download.read_bytes()
+    download.write_bytes(content[:60] + bytes(range(200)) + content[260:])
+    assert "s1.ipynb cannot be read" in olslab(course, "collect", 3, download)
+    assert collected(course)["s2"] == SOLVED
+
+
+def test_a_zip_of_an_unknown_version_is_named(course, tmp_path):
+    content = bytearray(zipped(tmp_path / "d.zip", {"s1.ipynb": SOLVED}).read_bytes())
+    content[content.rindex(b"PK\1\2") + 6] = 200
+    (tmp_path / "d.zip").write_bytes(content)
+    assert "zip file version" in olslab(course, "collect", 3, tmp_path / "d.zip", status=1)
+
+
 @pytest.mark.parametrize("name", ["../x.ipynb", "/x.ipynb", "a\\..\\..\\x.ipynb", "C:/x.ipynb"])
 def test_an_entry_that_escapes_refuses_the_archive(course, tmp_path, name):
     with pytest.raises(CourseError, match="points outside"):

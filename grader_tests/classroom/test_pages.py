@@ -5,8 +5,9 @@ import html
 import bench
 import pytest
 from bs4 import BeautifulSoup
-from courses import LESSON, WRITTEN, Notebook, gradebook, mark_by_hand, olslab, run
+from courses import LESSON, WRITTEN, Notebook, gradebook, mark_by_hand, olslab
 
+from olslab.checks import lesson03
 from olslab.classroom import markup
 from olslab.course import cells
 from olslab.course.sample_answers import sample_answers
@@ -15,6 +16,7 @@ ATTACK = "<script>alert(1)</script><img src=x onerror=alert(1)>"
 SAMPLES = sample_answers(bench.COURSE, LESSON)
 HARD_CODED = {sample.exercise: sample.code for sample in SAMPLES if sample.kind == "hard_coded"}
 MISTAKE = next(sample for sample in SAMPLES if sample.exercise == "r2" and sample.mistake)
+ADVICE = lesson03.r2.mistakes[MISTAKE.mistake].replace("`", "")
 SPY = """
 def mse(a, b):
     if len(a) > 6:
@@ -57,10 +59,11 @@ def text_of(page):
 def test_feedback_has_marks_mistake_section_figure_comment_and_mathematics(pages):
     text = text_of(pages["first"])
     row = pages["first"].find("a", href="#r2").find_parent("tr")
-    mark, mistake, section = (cell.get_text().strip() for cell in row.find_all("td")[1:])
-    assert (mark[:3], mistake) == ("0 /", MISTAKE.mistake)
+    assert row.select_one(".figure").get_text().strip().startswith("0 /")
+    assert row.select_one(".why").get_text().strip().lower() in ADVICE.lower()
+    section = row.select_one(".revisit").get_text().removeprefix("Revisit: ")
     assert any(f"## {section}" in cell.source for cell in bench.source(LESSON).cells)
-    assert "Say why." in text
+    assert "Say *why*." in text
     assert pages["first"].find("img")["src"].startswith("data:image/png")
     assert pages["first"].find("msup")
     assert "not marked yet" in text_of(pages["second"])
@@ -90,12 +93,13 @@ def test_students_text_stays_text_and_nothing_is_fetched(pages, name):
     assert pages[name].find(["script", "link", "iframe", "b"]) is None
     for tag in pages[name].find_all():
         assert not any(attribute.startswith("on") for attribute in tag.attrs)
-        assert tag.get("href", "#").startswith("#")
+        assert tag.get("href", "#").startswith(("#", "feedback/", "http://localhost:8888/"))
         assert tag.get("src", "data:").startswith("data:")
 
 
 def test_mathematics_cannot_smuggle_a_tag():
-    rendered = markup.markdown(r"$\text{<script>}$ $\text{&lt;script&gt;}$ $\left($ $$a<b$$")
+    text = r"$\text{<script>}$ $\text{&lt;script&gt;}$ $\left($ $$a<b$$"
+    rendered = markup.Typesetter().markdown(f"{text}\n\n\\begin{{align}}<script>\\end{{align}}", {})
     assert "<script" not in rendered
     assert "<script>" in html.unescape(rendered)
 
@@ -108,9 +112,54 @@ def test_the_report_counts_mistakes_and_lists_who_needs_attention(pages):
     assert "5 of 6 submissions graded" in text_of(pages["report"])
 
 
-def test_release_feedback_finds_every_page(shared_course, pages, tmp_path):
-    run("nbgrader", shared_course, "release_feedback", LESSON, f"--Exchange.root={tmp_path}")
-    assert len(list(tmp_path.rglob("*.html"))) == len(pages) - 1
+def typeset(text):
+    return BeautifulSoup(markup.Typesetter().markdown(text, {}), "html.parser")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From $200 a year to $35,000.",
+        "$200-$300, or 200$ to 300$",
+        "US$/ft and US$/m",
+        "in $ per foot and $ per metre",
+        "5*3*2 and x**2 + y**2",
+        "One line\nand another",
+    ],
+)
+def test_money_and_arithmetic_stay_as_typed(text):
+    assert typeset(text).get_text().strip() == text
+    assert typeset(text).find(["math", "em", "strong"]) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "element"),
+    [
+        ("It costs $200 (and $R^2$ falls).", "msup"),
+        ("$ R^2 $", "msup"),
+        (r"$2\alpha \text{ per row}$", "mtext"),
+        (r"$$\begin{aligned} a &= b \\ c &= d \end{aligned}$$", "mtable"),
+        ("\\begin{align}\na &= b \\\\\nc &= d\n\\end{align}", "mtable"),
+    ],
+)
+def test_mathematics_is_typeset(text, element):
+    [formula] = typeset(text).find_all("math")
+    assert formula.find(element)
+    assert not {"&", "\\"} & set(formula.get_text())
+
+
+@pytest.mark.parametrize("lesson", bench.COURSE.lessons())
+def test_no_formula_of_a_lesson_is_taken_for_money(lesson):
+    for cell in bench.source(lesson).cells:
+        page = BeautifulSoup(markup.markdown(cell.source), "html.parser")
+        for code in page.find_all("code"):
+            code.clear()
+        is_prose = cell.cell_type == "markdown" and "\\$" not in cell.source
+        assert not is_prose or "$" not in page.get_text(), cell.source
+
+
+def test_a_message_shows_no_backtick_and_no_colour_code():
+    assert markup.message("use `a<b`, \x1b[0;31mnot\x1b[0m") == "use <code>a&lt;b</code>, not"
 
 
 def test_the_simulated_class_goes_through_the_commands_that_demo_prints(course):

@@ -11,7 +11,7 @@ from olslab.classroom.fill import fill
 from olslab.classroom.sheets import Sheet
 from olslab.errors import CourseError
 from olslab.execution.verdict import Verdict
-from olslab.grading.results import Mark, Result
+from olslab.grading.marks import Mark, Result
 
 L = "03_sklearn"
 
@@ -72,22 +72,66 @@ def test_only_final_marks_are_written(tmp_path, rows, first, column, encoding, d
     rows = [[cell.replace(".", point) for cell in row] for row in rows]
     after, notes = filled(tmp_path, rows, encoding=encoding, delimiter=delimiter)
     marks = {(first, column): f"18{point}50", (first + 3, column): f"0{point}00"}
-    assert after == with_cells(rows, marks)
+    expected = with_cells(rows, marks)
+    if first == 3:
+        # Canvas would take the other cells as changes, and undo any newer mark.
+        expected = [[*expected[row][:4], expected[row][5]] for row in (0, 1, 2, 3, 6)]
+    assert after == expected
     for note in ("999 is unmatched", "not marked yet", "It is empty.", "sheet's ids 105"):
         assert note in notes
 
 
 def test_marks_are_scaled_to_the_sheets_maximum(tmp_path):
     after, notes = filled(tmp_path, with_cells(CANVAS, {(2, 5): "100"}))
-    assert (after[3][5], "scaled" in notes) == ("92.50", True)
+    assert (after[3][4], "scaled" in notes) == ("92.50", True)
 
 
-def test_an_excused_student_stays_excused(tmp_path):
-    assert filled(tmp_path, with_cells(CANVAS, {(3, 5): "EX"}))[0][3][5] == "EX"
+@pytest.mark.parametrize(("cell", "why"), [("EX", "excused"), ("N/A", "Canvas has N/A")])
+def test_a_canvas_cell_that_takes_no_mark_is_left_out(tmp_path, cell, why):
+    after, notes = filled(tmp_path, with_cells(CANVAS, {(3, 5): cell}))
+    assert [row[1] for row in after[3:]] == ["104"]
+    assert f"is left as it was: {why}" in notes
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "why"),
+    [("Status", "Draft (not submitted)", "a draft"), ("Grade can be changed", "No", "cannot be")],
+)
+def test_a_moodle_row_that_takes_no_mark_is_left_alone(tmp_path, heading, cell, why):
+    after, notes = filled(tmp_path, with_cells(MOODLE, {(0, 5): heading, (1, 5): cell}))
+    assert (after[1][2], why in notes) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("rows", "place", "maximum", "mark"),
+    [
+        (MOODLE, (1, 3), "20.000", "18.50"),
+        (MOODLE, (1, 3), "20,000", "18,50"),
+        (MOODLE, (1, 3), "1000.00000", "925.00"),
+        (CANVAS, (2, 5), "1,000.00", "925.00"),
+        (CANVAS, (2, 5), "1.000,00", "925,00"),
+        (CANVAS, (2, 5), "1\u202f000,00", "925,00"),
+    ],
+)
+def test_a_maximum_is_read_as_each_lms_writes_it(tmp_path, rows, place, maximum, mark):
+    after, _ = filled(tmp_path, with_cells(rows, {place: maximum}))
+    assert (after[1][2] if rows is MOODLE else after[3][4]) == mark
+
+
+def test_a_very_long_cell_passes_through(tmp_path):
+    essay = "word " * 40_000
+    assert filled(tmp_path, with_cells(MOODLE, {(1, 5): essay}))[0][1][5] == essay
+
+
+def test_anonymous_work_is_told_why_it_matches_nobody(tmp_path):
+    with pytest.raises(CourseError, match="anonymous grading"):
+        filled(tmp_path, CANVAS, [result("anon_k3Xq9", 14, 6)])
 
 
 def test_a_plain_folders_student_is_found_by_login(tmp_path):
-    assert filled(tmp_path, CANVAS, [result("s5", 10, 1, late_penalty=2)])[0][7][5] == "9.00"
+    after, notes = filled(tmp_path, CANVAS, [result("s5", 10, 1, late_penalty=2)])
+    assert after[3:] == [[*CANVAS[7][:4], "9.00"]]
+    assert "with a penalty of 2" in notes
 
 
 def test_a_moodle_groups_number_does_not_mark_a_stranger(tmp_path):
@@ -98,11 +142,41 @@ def test_a_moodle_groups_number_does_not_mark_a_stranger(tmp_path):
     assert [row[2] for row in after[3:]] == ["20.00", "20.00", ""]
 
 
+@pytest.mark.parametrize("full_name", ["学生一", "Студент Один", "Participant 105", ""])
+def test_a_groups_number_does_not_mark_someone_whose_name_cannot_be_compared(tmp_path, full_name):
+    rows = with_cells(MOODLE, {(5, 1): full_name})
+    assert filled(tmp_path, rows, [result("105", 14, 6, "Team Blue"), RESULTS[0]])[0][5][2] == ""
+
+
+@pytest.mark.parametrize("name", ["学生一", "Студент Один", "Student O'Ne-Two"])
+def test_a_name_in_any_script_matches_itself(tmp_path, name):
+    after, _ = filled(tmp_path, with_cells(MOODLE, {(5, 1): name}), [result("105-2", 14, 6, name)])
+    assert after[5][2] == "20.00"
+
+
+@pytest.mark.parametrize(
+    ("in_sheet", "in_download"),
+    [("Team_1", "Team 1"), ("Lab 2: Tue", "Lab 2 Tue"), ("Default group", "Default group")],
+)
+def test_a_group_is_found_under_the_name_that_moodle_gives_its_folder(
+    tmp_path, in_sheet, in_download
+):
+    rows = with_cells(MOODLE, {(0, 5): "Group", (3, 5): in_sheet, (4, 5): in_sheet})
+    after, _ = filled(tmp_path, rows, [result("105", 14, 6, in_download)])
+    assert [row[2] for row in after[3:]] == ["20.00", "20.00", ""]
+
+
+def test_two_groups_with_one_folder_name_get_no_mark(tmp_path):
+    rows = with_cells(MOODLE, {(0, 5): "Group", (3, 5): "Team_1", (4, 5): "Team 1"})
+    after, _ = filled(tmp_path, rows, [result("9", 14, 6, "Team 1"), RESULTS[0]])
+    assert [row[2] for row in after[3:]] == ["", "", ""]
+
+
 def test_a_row_with_two_claims_or_an_id_with_two_rows_is_left_alone(tmp_path):
     rows = with_cells(CANVAS, {(7, 2): "104"})
     twice = [result("101", 14, 6, "unélève"), result("s1", 0, 0)]
     after, notes = filled(tmp_path, rows, [*twice, result("104", 14, 6)])
-    assert after == rows
+    assert after[3:] == []
     assert (notes.count("the same row"), "104 is unmatched" in notes) == (2, True)
 
 

@@ -50,6 +50,12 @@ FAULTS = {
     "it defines mse, which puts a solution outside": lambda source: source.insert(
         source.copy_of("mse", metadata={}, source="def mse(a, b): return 1"), after="setup"
     ),
+    "cannot be marked": lambda source: source.cells[0]["metadata"].update(
+        nbgrader={"task": True, "points": 2, "grade_id": "task"}
+    ),
+    "'Gone', that the lesson lacks": lambda source: source["mse"]["metadata"].update(
+        olslab={"revisit": ["Gone"]}
+    ),
     "cell test_mse: the solution fails its own tests": replacing("mse", "** 2", "** 4"),
 }
 

@@ -1,25 +1,17 @@
 """The handout, unpacked elsewhere and installed as a wheel, is a whole course with no secrets."""
 
-import site
 import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
 import bench
-from courses import LESSON, Notebook, olslab, run
+from courses import LESSON, Notebook, installed, olslab, wheel_of
 from leaks import leaks
 
 
 def contents(archive):
     with zipfile.ZipFile(archive) as opened:
         return {name: opened.read(name) for name in opened.namelist()}
-
-
-def wheel_of(project, folder):
-    run("hatchling", project, "build", "--target", "wheel", "--directory", folder)
-    [wheel] = folder.glob("*.whl")
-    return wheel
 
 
 def test_the_wheel_holds_every_lesson_and_no_secret(tmp_path):
@@ -32,14 +24,8 @@ def test_the_handout_installs_and_works_outside_the_checkout(tmp_path):
     olslab(bench.COURSE, "handout", "3", "10", "--output", tmp_path / "handout.zip")
     assert leaks(contents(tmp_path / "handout.zip")) == []
     zipfile.ZipFile(tmp_path / "handout.zip").extractall(tmp_path)
-    wheel = wheel_of(tmp_path / "olslab", tmp_path / "dist")
-
-    # A new environment that borrows this one's libraries, so that the test needs no network.
-    subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
-    python, program = tmp_path / "env/bin/python", tmp_path / "env/bin/olslab"
-    subprocess.run([python, "-m", "pip", "install", "--no-index", "--no-deps", wheel], check=True)
-    [packages] = tmp_path.glob("env/lib/*/site-packages")
-    (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
+    python = installed(tmp_path / "olslab", tmp_path / "env")
+    program = python.with_name("olslab")
     home = tmp_path / "home"
     home.mkdir()
 
@@ -53,7 +39,7 @@ def test_the_handout_installs_and_works_outside_the_checkout(tmp_path):
         Notebook.solved(lesson).save(home / f"work/{lesson}.ipynb")
     assert "Every check passes" in student(program, "check")
     found = student(python, "-c", "from olslab import data; print(data.path('boston.csv'))")
-    assert Path(found.strip()).is_relative_to(packages.resolve())
+    assert Path(found.strip()).is_relative_to((tmp_path / "env").resolve())
 
 
 def test_a_stale_release_is_not_handed_out(course):

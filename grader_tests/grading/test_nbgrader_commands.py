@@ -1,10 +1,22 @@
 """nbgrader's own commands, as nbgrader_config.py wires them."""
 
 import codecs
+import getpass
 
 import bench
 import pytest
-from courses import LESSON, Notebook, copy_course, gradebook, lost, olslab, results, run
+from courses import (
+    LESSON,
+    Notebook,
+    copy_course,
+    editing_source,
+    gradebook,
+    lost,
+    mark_by_hand,
+    olslab,
+    results,
+    run,
+)
 
 LESSONS = bench.COURSE.lessons()
 
@@ -13,6 +25,7 @@ LESSONS = bench.COURSE.lessons()
 def whole_course(tmp_path_factory):
     course = copy_course(tmp_path_factory.mktemp("clone"), LESSONS)
     olslab(course, "build")
+    assert not (course.root / "gradebook.db").exists()
     return course
 
 
@@ -54,3 +67,57 @@ def test_autograde_gives_the_marks_of_olslab_grade_and_feedback_hides_the_tests(
     assert results(course) == plain
     olslab(course, "feedback", status=1)
     assert page.read_text(encoding="utf-8") == from_nbgrader
+
+
+def files_of(course, *folders):
+    return {f: f.read_bytes() for each in folders for f in course.root.glob(f"{each}/**/*.*")}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("    rng = np.", "    rng = pn.", "NameError"),
+        ("check.mse(mse)", "check.absent(mse)", "AttributeError"),
+        ("BEGIN HIDDEN", "HIDDEN", "do not pair up"),
+    ],
+)
+def test_generate_refuses_what_build_refuses_and_changes_nothing(course, old, new, cause):
+    with editing_source(course) as source:
+        source["test_mse"]["source"] = source["test_mse"]["source"].replace(old, new)
+    before = files_of(course, "release", "notebooks")
+    assert cause in run("nbgrader", course, "generate_assignment", LESSON, "--force", status=1)
+    assert files_of(course, "release", "notebooks") == before
+
+
+def test_a_refused_autograde_changes_nothing(course):
+    Notebook.solved().hand_in(course, "a", name="renamed.ipynb")
+    run("nbgrader", course, "autograde", LESSON)
+    before, marks = files_of(course, "autograded"), results(course)["a"].marks
+    with editing_source(course) as source:
+        source["setup"]["source"] += "\nimport not_installed"
+    assert "set-up cell failed" in run("nbgrader", course, "autograde", LESSON, "-f", status=1)
+    assert (files_of(course, "autograded"), results(course)["a"].marks) == (before, marks)
+
+
+def test_feedback_reaches_a_renamed_notebook_in_a_mixed_class(course, tmp_path):
+    home, settings = tmp_path / "home", [f"--Exchange.root={tmp_path}", "--course=olslab"]
+    home.mkdir()
+
+    def student(command):
+        run("nbgrader", home, command, LESSON, *settings, f"--Exchange.cache={home / 'cache'}")
+
+    run("nbgrader", course, "release_assignment", LESSON, *settings)
+    student("fetch_assignment")
+    (home / LESSON / f"{LESSON}.ipynb").unlink()
+    Notebook.solved().save(home / LESSON / "mine.ipynb")
+    student("submit")
+    Notebook.solved().hand_in(course, "0_from_an_lms")
+    run("nbgrader", course, "collect", LESSON, *settings)
+    run("nbgrader", course, "autograde", LESSON)
+    run("nbgrader", course, "generate_feedback", LESSON)
+    mark_by_hand(course, getpass.getuser(), 2, "Marked after the page was generated.")
+    printed = run("nbgrader", course, "release_feedback", LESSON, *settings)
+    assert "0_from_an_lms did not use the exchange" in printed
+    student("fetch_feedback")
+    [page] = home.glob(f"{LESSON}/feedback/*/*.html")
+    assert "Marked after the page was generated." in page.read_text(encoding="utf-8")

@@ -50,14 +50,15 @@ def test_only_changed_work_is_regraded_and_manual_marks_follow_the_answer(course
     assert "0 submissions graded, 2 unchanged" in olslab(course, "grade")
 
     Notebook.solved().hand_in(course, "a")
-    assert "changed since" in results(course)["a"].problem
+    assert results(course)["a"].outdated_by == ["the submission changed"]
     assert "1 submission graded, 1 unchanged" in olslab(course, "grade")
     result = results(course)["a"]
     assert (result.total, result.comments) == (result.out_of - 1, {WRITTEN: "Good."})
 
     Notebook.solved(**{WRITTEN: "Other words."}).hand_in(course, "a")
-    assert "has changed since it was given 2.0" in olslab(course, "grade")
+    assert "has changed since it was given 2." in olslab(course, "grade")
     assert results(course)["a"].total is None
+    assert "has changed since it was given 2." in olslab(course, "grade", "--force")
 
     Notebook.solved().hand_in(course, "a").write_text("{")
     olslab(course, "grade", status=1)
@@ -77,12 +78,12 @@ def test_a_test_can_be_added_corrected_and_removed_after_grading(course):
         extra = source.copy_of("test_mse", id="extra", source="assert mse(np.ones(1), 0) == 2")
         extra["metadata"]["nbgrader"] |= {"grade_id": "test_mse__extra", "points": 5}
         source.insert(extra, after="test_mse")
-    run("nbgrader", course, "generate_assignment", LESSON, "--force")
     olslab(course, "grade")
     assert (results(course)["a"].total, results(course)["a"].out_of) == (total, total + 5)
 
     with editing_source(course) as source:
         source["test_mse__extra"]["source"] = "assert mse(np.ones(1), 0) == 1"
+    run("nbgrader", course, "generate_assignment", LESSON, "--force")
     olslab(course, "grade")
     assert results(course)["a"].total == total + 5
 

@@ -50,11 +50,13 @@ def start(
 
     Options after DIR, such as --port 9000, go to JupyterLab.
     """
+    from olslab.course import fetching
     from olslab.course.lab import open_lab
     from olslab.course.workspace import copy_missing
 
     if str(folder).startswith("-"):
         raise CourseError(f"Name the folder before JupyterLab's options: start work {folder}")
+    fetching.pass_settings_on(Path(), folder)
     copied = copy_missing(folder)
     terminal.say(f"Copied {terminal.count(len(copied), 'lesson')} to {folder}.")
     if lab:
@@ -93,16 +95,11 @@ def build(
     """Regenerate release/ and notebooks/ from source/."""
     from olslab.course import build as building
     from olslab.course.layout import Course
-    from olslab.grading.gradebook import open_gradebook, register
-    from olslab.grading.lesson import Lesson
 
     course = Course.here()
     names = course.lessons(lessons)
     if not check:
         building.build(course, names)
-        with open_gradebook(course) as book:
-            for name in names:
-                register(book, name, Lesson(course, name).template)
     elif stale := building.stale_files(course, names):
         listed = "".join(f"\n  {path.relative_to(course.root)}" for path in stale)
         raise CourseError(f"These files are stale. Run `olslab build`.{listed}")
@@ -156,11 +153,11 @@ def grade(
         from olslab.grading.batch import grade_class
 
         with terminal.progress_bar("Grading") as on_progress:
-            n_graded, results = grade_class(
+            batch = grade_class(
                 course, names, panel, jobs=jobs, force=force, on_progress=on_progress
             )
-    terminal.show_grading(n_graded, results)
-    raise typer.Exit(1 if any(each.problem for rows in results.values() for each in rows) else 0)
+    terminal.show_grading(batch)
+    raise typer.Exit(0 if batch.is_complete else 1)
 
 
 @app.command(rich_help_panel=INSTRUCTORS)
@@ -176,7 +173,7 @@ def feedback(lessons: Lessons = None) -> None:
     terminal.show_unfinished({lesson.name: rows for lesson, rows in results.items()})
     for failure in failures:
         terminal.say(failure)
-    n_pages = sum(not result.problem for result in everyone) - len(failures)
+    n_pages = sum(bool(result.marks) for result in everyone) - len(failures)
     terminal.say(f"Wrote {terminal.count(n_pages, 'page')} in feedback/.")
     raise typer.Exit(0 if n_pages == len(everyone) else 1)
 
@@ -220,13 +217,19 @@ def export(
 
 
 @app.command(rich_help_panel=INSTRUCTORS)
-def report(lessons: Lessons = None, output: Output = Path("report.html")) -> None:
+def report(
+    lessons: Lessons = None,
+    output: Output = Path("report.html"),
+    jupyter: Annotated[
+        str, typer.Option(metavar="URL", help="Your JupyterLab, for the links to Formgrader.")
+    ] = "http://localhost:8888",
+) -> None:
     """Write one page on how the class did and what to teach again."""
     from olslab.classroom.report import report_page
     from olslab.course.layout import Course
     from olslab.grading.results import class_results
 
-    _write(output, report_page(class_results(Course.here(), lessons)))
+    _write(output, report_page(class_results(Course.here(), lessons), output.parent, jupyter))
 
 
 @app.command(rich_help_panel=INSTRUCTORS)

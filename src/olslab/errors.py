@@ -27,3 +27,7 @@ class BrokenSetup(CourseError):
 
 class NotContained(CourseError):
     """Student code would not be contained. The message is the cause, as the end of a sentence."""
+
+
+class BadTime(CourseError, ValueError):
+    """A date and time whose meaning is not certain. nbgrader expects a ValueError."""

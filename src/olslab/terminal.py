@@ -3,6 +3,7 @@
 import contextlib
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,12 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from olslab.grading.marks import number
+
 if TYPE_CHECKING:
     from olslab.classroom.collect import Receipt
-    from olslab.grading.results import Result
+    from olslab.grading.batch import Batch
+    from olslab.grading.marks import Result
     from olslab.grading.self_check import Progress
 
 _SYMBOLS = {"passed": "✓", "wrong": "✗", "crashed": "!", "not attempted": "○"}
@@ -48,8 +52,8 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     _console().print(table)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+def count(n: int, noun: str) -> str:
+    return f"{n} {noun}{'' if n == 1 else 's'}"
 
 
 @contextlib.contextmanager
@@ -128,39 +132,46 @@ def show_receipts(receipts: Sequence["Receipt"]) -> None:
 def show_unfinished(results: Mapping[str, Sequence["Result"]]) -> None:
     for lesson, rows in results.items():
         for result in rows:
-            if result.problem:
+            if not result.marks:
                 say(f"{lesson}: {result.student} is {result.why_no_total}")
-        if unmarked := sum(not result.problem and result.total is None for result in rows):
+        if unmarked := sum(bool(result.marks) and result.total is None for result in rows):
             students = count(unmarked, "student")
             say(f"{lesson}: no total yet for {students} with a written answer to mark.")
-        if waiting := sum(result.awaits_regrade for result in rows):
-            marks = f"the marks of {count(waiting, 'student')}"
-            say(f"{lesson}: {marks} are kept, and are waiting for a regrade. Run `olslab grade`.")
+        for notes, n in Counter(" ".join(result.waiting_notes) for result in rows).items():
+            if notes:
+                say(f"{lesson}: the marks of {count(n, 'student')} are kept. {notes}")
 
 
-def show_grading(n_graded: int, results: Mapping[str, Sequence["Result"]]) -> None:
-    for lesson, rows in results.items():
+def show_grading(batch: "Batch") -> None:
+    for lesson, rows in batch.results.items():
         say(lesson, style="bold")
         show_table(["Student", "Automatic", "Written", "Notes"], map(_grading_row, rows))
-    everyone = [result for rows in results.values() for result in rows]
+    if batch.changes:
+        say("Marks that a regrade has changed", style="bold")
+        say("\n".join([*batch.changes, ""]))
+    for fault in batch.faults:
+        say(fault, style="red")
+    everyone = [result for rows in batch.results.values() for result in rows]
     failed = sum(bool(result.problem) for result in everyone)
     say(
-        f"{count(n_graded, 'submission')} graded, {len(everyone) - n_graded - failed} unchanged, "
-        f"{failed} could not be graded."
+        f"{count(batch.n_graded, 'submission')} graded, "
+        f"{len(everyone) - batch.n_graded - failed} unchanged, {failed} could not be graded."
     )
 
 
 def _grading_row(result: "Result") -> tuple[str, ...]:
-    if result.problem:
-        return result.student, "not graded", "", result.problem
+    if not result.marks:
+        return result.student, "not graded", "", result.problem or ""
 
     def subtotal(*, written: bool) -> str:
         marks = [mark for mark in result.marks if (mark.verdict is None) == written]
         if any(mark.score is None for mark in marks):
             return "to mark"
-        return f"{sum(mark.score or 0 for mark in marks):g}/{sum(mark.points for mark in marks):g}"
+        score, points = sum(mark.score or 0 for mark in marks), sum(mark.points for mark in marks)
+        return f"{number(score)}/{number(points)}"
 
-    notes = [*(f"Look: {flag}" for flag in result.flags), *result.late_notes, *result.repairs]
+    notes = [f"Look: {flag}" for flag in result.flags]
+    notes += [*result.waiting_notes, *result.late_notes, *result.repairs]
     return result.student, subtotal(written=False), subtotal(written=True), "\n".join(notes)
 
 

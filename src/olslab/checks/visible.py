@@ -57,7 +57,7 @@ class Check:
                 advice = failure.advice[:1].upper() + failure.advice[1:]
                 detail = "\n".join(filter(None, [inspect.getdoc(probe), advice]))
                 told = type(failure)(self.exercise, message, detail, failure.mistake)
-                told.private, told.crash = str(failure), failure.crash
+                told.private, told.crash, told.advice = str(failure), failure.crash, failure.advice
                 raise told from None
 
         return run

@@ -10,9 +10,16 @@ from pathlib import Path
 from nbgrader import api
 
 from olslab.classroom.downloads import Entry, open_download
-from olslab.classroom.owners import Owner, owners, safe_name
+from olslab.classroom.layouts import read_layout
+from olslab.classroom.owners import Owner, safe_name
 from olslab.course.layout import Course
-from olslab.course.saved import MAX_NOTEBOOK_MB, may_be_essay, may_be_notebook, parse_saved
+from olslab.course.saved import (
+    MAX_NOTEBOOK_MB,
+    is_untouched,
+    may_be_essay,
+    may_be_notebook,
+    parse_saved,
+)
 from olslab.errors import OtherLesson, Ungradable, WrongLesson
 from olslab.files import write_whole
 from olslab.grading.gradebook import open_gradebook
@@ -43,10 +50,14 @@ def collect(course: Course, lesson_name: str, download: Path) -> list[Receipt]:
     with open_download(download) as entries, open_gradebook(course) as book:
         reasons = {entry: _why_not_a_notebook(entry) for entry in entries}
         notebooks = [entry for entry in entries if not reasons[entry]]
-        owner_of = owners([entry.path for entry in notebooks], lesson.name)
+        students = {student.id: student for student in book.students}
+        # A surname means that the names came from the instructor's own roster.
+        names = {id_: "" if s.last_name else s.first_name or "" for id_, s in students.items()}
+        paths = [entry.path for entry in notebooks if _may_be_this_lesson(entry, lesson)]
+        owner_of = read_layout(paths or [e.path for e in notebooks], course.lessons(), names)
         by_student: dict[str, dict[Entry, Owner]] = defaultdict(dict)
         for entry in notebooks:
-            if owner := owner_of[entry.path]:
+            if owner := owner_of(entry.path):
                 by_student[owner.student][entry] = owner
             else:
                 reasons[entry] = "its name does not say whose it is"
@@ -57,15 +68,16 @@ def collect(course: Course, lesson_name: str, download: Path) -> list[Receipt]:
             for entry in entries
             if entry.path.name == TIMESTAMP_FILE and not entry.is_link
         }
-        students = {student.id: student for student in book.students}
         for student, files in by_student.items():
             # A timestamp is a student's only if it lies in a folder of their own.
             beside = {entry.path.parent for entry in files if student in entry.path.parts}
-            stamps = [timestamps[folder] for folder in beside if folder in timestamps]
+            stamps = [timestamps[folder] for folder in sorted(beside) if folder in timestamps]
+            if unreadable := next(filter(None, map(_why_unreadable, stamps)), None):
+                reasons |= dict.fromkeys([*files, *stamps], f"damaged: {unreadable}")
+                continue
             own = list(_collect_one(Submission(lesson, student), files, stamps))
             if any(receipt.is_taken for receipt in own):
                 row = students.get(student) or api.Student(id=student)
-                # A surname means that the names came from the instructor's own roster.
                 if (name := next(iter(files.values())).name) and not row.last_name:
                     row.first_name = name
                 book.db.add(row)
@@ -77,9 +89,8 @@ def collect(course: Course, lesson_name: str, download: Path) -> list[Receipt]:
         taken = {receipt.student for receipt in receipts if receipt.is_taken}
         documents = [entry for entry in entries if reasons[entry] == _DOCUMENT]
         documents = [entry for entry in documents if entry.path.name not in RECORD_FILES]
-        owner_of = owners([entry.path for entry in notebooks + documents], lesson.name)
         for entry in documents:
-            if (owner := owner_of[entry.path]) and owner.student in taken:
+            if (owner := owner_of(entry.path)) and owner.student in taken:
                 receipts.append(_keep_document(Submission(lesson, owner.student), entry))
                 reasons[entry] = None
     receipts += [Receipt(str(entry.path), "", False, why) for entry, why in reasons.items() if why]
@@ -96,6 +107,22 @@ def _why_not_a_notebook(entry: Entry) -> str | None:
     if may_be_notebook(entry.path.name):
         return None
     return _DOCUMENT if may_be_essay(entry.path.name) else "not a notebook"
+
+
+def _why_unreadable(entry: Entry) -> str | None:
+    try:
+        entry.read()
+    except Ungradable as error:
+        return str(error)
+    return None
+
+
+def _may_be_this_lesson(entry: Entry, lesson: Lesson) -> bool:
+    try:
+        lesson.confirm(parse_saved(entry.read(), entry.path.name), entry.path.name)
+    except Ungradable as error:
+        return not isinstance(error, WrongLesson)
+    return True
 
 
 def _keep_document(submission: Submission, entry: Entry) -> Receipt:
@@ -169,8 +196,12 @@ def _store(
     earlier = folder.parent / EARLIER_FOLDER
     content = set(notebooks.values())
     if content == {file.read_bytes() for file in submission.files}:
-        _mark_late(folder, owner)
+        _note_times(folder, owner, stamps)
         return True, "unchanged"
+    if all(map(is_untouched, content)) and not all(
+        is_untouched(f.read_bytes()) for f in submission.files
+    ):
+        return False, "untouched, so the work that is already collected stays"
     if owner.upload and (folder / UPLOAD_FILE).is_file():
         if owner.upload < int((folder / UPLOAD_FILE).read_text()):
             return False, "older than the submission that is already collected"
@@ -184,11 +215,9 @@ def _store(
         is_preferred = number == 1 and (owner.upload or len(notebooks) == 1)
         name = f"{lesson}.ipynb" if is_preferred else f"{number}-{entry.path.name}"
         write_whole(partial / safe_name(name), notebook)
-    for stamp in stamps[:1]:
-        write_whole(partial / TIMESTAMP_FILE, stamp.read())
     if owner.upload:
         write_whole(partial / UPLOAD_FILE, str(owner.upload))
-    _mark_late(partial, owner)
+    _note_times(partial, owner, stamps)
     notes = ["late"] if owner.is_late else []
     if len(notebooks) > 1:
         notes.append(f"one of {len(notebooks)} notebooks of this lesson")
@@ -202,7 +231,9 @@ def _store(
     return True, "; ".join(notes)
 
 
-def _mark_late(folder: Path, owner: Owner) -> None:
+def _note_times(folder: Path, owner: Owner, stamps: list[Entry]) -> None:
+    for stamp in stamps[:1]:
+        write_whole(folder / TIMESTAMP_FILE, stamp.read())
     if owner.is_late:
         write_whole(folder / LATE_FILE, "The LMS marked this submission as late.\n")
     elif owner.upload:

@@ -6,7 +6,6 @@ import re
 import stat
 import unicodedata
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -30,7 +29,7 @@ class Entry:
         try:
             with self.open() as file:
                 return file.read(MAX_NOTEBOOK_MB * 2**20 + 1)
-        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        except Exception as error:  # Each kind of compression has errors of its own.
             raise Ungradable(f"{self.path.name} cannot be read: {error}.") from error
 
 
@@ -69,8 +68,11 @@ def _open_zip(path: Path) -> zipfile.ZipFile:
         with contextlib.suppress(UnicodeDecodeError):
             return zipfile.ZipFile(path, metadata_encoding="utf-8")
         return zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, UnicodeDecodeError) as error:
-        raise CourseError(f"{path} is neither a folder nor a complete zip file.") from error
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise CourseError(
+            f"{path} is neither a folder nor a complete zip file ({error}). Download it again, or "
+            "unpack it with another program and collect the folder."
+        ) from error
 
 
 def _inside(name: str) -> PurePosixPath:

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 
-from olslab.grading.results import Result
+from olslab.grading.marks import Result, number
 
 
 def plain_csv(results: Mapping[str, Sequence[Result]]) -> bytes:
@@ -12,7 +12,8 @@ def plain_csv(results: Mapping[str, Sequence[Result]]) -> bytes:
     columns = {"student": None, "name": None}
     rows: dict[str, dict[str, str]] = {}
     for lesson, students in results.items():
-        marked = next((result.marks for result in students if result.marks), [])
+        # Students who were graded on different editions can have different exercises.
+        marked = [mark for result in students for mark in result.marks]
         summary = ("late_penalty", "total", "out_of", "status")
         parts = (*dict.fromkeys(mark.exercise for mark in marked), *summary)
         columns |= dict.fromkeys(f"{lesson}:{part}" for part in parts)
@@ -31,13 +32,13 @@ def plain_csv(results: Mapping[str, Sequence[Result]]) -> bytes:
 
 def _cells(result: Result) -> dict[str, str]:
     status = result.why_no_total or ("late" if result.is_late else "marked")
-    cells = {"status": _as_text(status + " (waiting for a regrade)" * result.awaits_regrade)}
+    cells = {"status": _as_text(status + " (waiting for a regrade)" * bool(result.outdated_by))}
     for exercise, marks in result.by_exercise.items():
         if all(mark.score is not None for mark in marks):
-            cells[exercise] = f"{sum(mark.score or 0 for mark in marks):g}"
+            cells[exercise] = number(sum(mark.score or 0 for mark in marks))
     if result.total is not None:
-        cells["late_penalty"] = f"{result.late_penalty:g}"
-        cells["total"], cells["out_of"] = f"{result.total:g}", f"{result.out_of:g}"
+        cells["late_penalty"] = number(result.late_penalty)
+        cells["total"], cells["out_of"] = number(result.total), number(result.out_of)
     return cells
 
 

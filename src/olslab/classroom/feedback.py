@@ -1,8 +1,6 @@
 """One self-contained page per student."""
 
 import json
-import secrets
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,8 +14,7 @@ from olslab.course import cells
 from olslab.course.cells import Role
 from olslab.files import write_whole
 from olslab.grading.lesson import Lesson
-from olslab.grading.results import Result
-from olslab.grading.submission import SECRET_FILE, TIMESTAMP_FILE
+from olslab.grading.marks import Result
 
 
 @dataclass
@@ -34,9 +31,10 @@ def write_pages(results: Mapping[Lesson, Sequence[Result]]) -> list[str]:
     """Returns why any page could not be made. One that cannot does not hold up the others."""
     failures = []
     for lesson, rows in results.items():
-        for result in rows:
+        for result in (result for result in rows if result.marks):
             try:
-                _write_feedback(lesson, result)
+                page = lesson.course.feedback(result.student, lesson.name) / f"{lesson.name}.html"
+                write_whole(page, feedback_page(lesson, result))
             except Exception as error:
                 cause = f"{type(error).__name__}: {error}"
                 failures.append(
@@ -45,23 +43,11 @@ def write_pages(results: Mapping[Lesson, Sequence[Result]]) -> list[str]:
     return failures
 
 
-def _write_feedback(lesson: Lesson, result: Result) -> None:
-    """Write the page where `nbgrader release_feedback` looks, or withdraw an outdated one."""
-    folder = lesson.course.feedback(result.student, lesson.name)
-    if result.problem:
-        shutil.rmtree(folder, ignore_errors=True)
-        return
-    write_whole(folder / f"{lesson.name}.html", feedback_page(lesson, result))
-    # release_feedback stops at the first student without these two, and only the exchange has them.
-    autograded = lesson.course.autograded(result.student, lesson.name).parent
-    for name, otherwise in ((TIMESTAMP_FILE, ""), (SECRET_FILE, secrets.token_hex())):
-        file = autograded / name
-        write_whole(folder / name, file.read_bytes() if file.is_file() else otherwise)
-
-
 def feedback_page(lesson: Lesson, result: Result) -> bytes:
     """Built only from the student's own cells and the verdicts, so no test can show through."""
-    notebook = json.loads(lesson.course.autograded(result.student, lesson.name).read_bytes())
+    file = lesson.course.autograded(result.student, lesson.name)
+    # It may have been archived with the submission. The marks and their reasons are still known.
+    notebook = json.loads(file.read_bytes()) if file.is_file() else {"cells": []}
     work: dict[str, list[_Work]] = {name: [] for name in result.by_exercise}
     other: list[_Work] = []
     exercise, typesetter = "", markup.Typesetter()

@@ -1,17 +1,15 @@
 """Filling marks into a Canvas gradebook or a Moodle worksheet."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from olslab.classroom.sheets import Sheet
+from olslab.classroom.matching import matched_rows
+from olslab.classroom.sheets import Row, Sheet
 from olslab.errors import CourseError
-from olslab.grading.results import Result
+from olslab.grading.marks import Result
 
 _CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)\s*")
-
-Row = list[str]
 
 
 def fill(sheet: Sheet, results: Mapping[str, Sequence[Result]], heading: str | None) -> list[str]:
@@ -19,11 +17,15 @@ def fill(sheet: Sheet, results: Mapping[str, Sequence[Result]], heading: str | N
     if len(results) > 1 and (sheet.is_moodle or heading):
         raise CourseError(f"One column takes one lesson. Name one of {', '.join(results)}.")
     columns = {lesson: _column(sheet, lesson, heading, len(results)) for lesson in results}
-    return [
+    filled: list[Row] = []
+    notes = [
         f"{lesson}: {note}"
         for lesson, column in columns.items()
-        for note in _fill_column(sheet, column, results[lesson])
+        for note in _fill_column(sheet, column, results[lesson], filled)
     ]
+    if not sheet.is_moodle:
+        sheet.keep_only(columns.values(), filled)
+    return notes
 
 
 def _column(sheet: Sheet, lesson: str, heading: str | None, n_lessons: int) -> int:
@@ -60,101 +62,94 @@ def _names_lesson(title: str, lesson: str) -> bool:
     return bool(re.search(f"{by_number}|{by_name}", title, re.I)) and not is_other_work
 
 
-def _fill_column(sheet: Sheet, column: int, results: Sequence[Result]) -> Iterator[str]:
+def _fill_column(
+    sheet: Sheet, column: int, results: Sequence[Result], filled: list[Row]
+) -> Iterator[str]:
+    """The rows that get a mark are added to `filled`."""
     if sheet.is_moodle and sheet.column("Scale") is not None:
         raise CourseError("This assignment is graded on a Moodle scale. Change it to points.")
     rows = sheet.student_rows()
-    rows_of = _row_finder(sheet, rows)
-    points_row = sheet.points_row()
-    # In a translated worksheet the maximum is known only by its place.
-    maximum_column = sheet.column("Maximum grade") or column + 1
-    unclaimed = {id(row): number for number, row in rows.items()}
-    claims = Counter(id(row) for result in results for row in rows_of(result))
+    matches = matched_rows(sheet, results)
+    claims = Counter(id(row) for _, found in matches for row in found)
+    if results and not claims:
+        raise CourseError(_why_none_match(sheet, results))
     n_filled, n_replaced, rescaled = 0, 0, set()
-    for result in results:
+    for result, found in matches:
         who = f"{result.student} {result.name}".strip()
-        if not (own_rows := rows_of(result)):
+        if not found:
             yield f"{who} is unmatched: no one row of the sheet has that id and name."
-        for row in own_rows:
-            unclaimed.pop(id(row), None)
-            before = sheet.cell(row, column)
-            obstacle = result.why_no_total
-            if result.awaits_regrade:
-                obstacle = "it is waiting for a regrade. Run `olslab grade`."
-            if before.upper() == "EX":
-                obstacle = "excused."
-            elif claims[id(row)] > 1:
+        for row in found:
+            obstacle = _obstacle(sheet, row, column, result)
+            if claims[id(row)] > 1:
                 obstacle = "another submission matches the same row. Remove one from submitted/."
             if obstacle or result.total is None:
                 yield f"{who} is left as it was: {obstacle}"
                 continue
-            stated = (
-                sheet.cell(row, maximum_column)
-                if sheet.is_moodle
-                else sheet.cell(points_row, column)
-            )
-            maximum = _number(stated) or result.out_of
-            mark = result.total * maximum / result.out_of
+            stated = _stated_maximum(sheet, row, column)
+            maximum = _number(stated, sheet) or result.out_of
             if maximum != result.out_of:
                 rescaled.add(f"marks out of {result.out_of:g} are scaled to the sheet's {stated}.")
-            if sheet.is_moodle and mark > maximum:
-                yield f"{who} is capped at {stated}, since Moodle ignores a higher mark."
-                mark = maximum
+            before, mark = sheet.cell(row, column), result.total * maximum / result.out_of
             row.extend([""] * (column + 1 - len(row)))
-            row[column] = f"{mark:.2f}".replace(".", "," if "," in stated else ".")
+            row[column] = f"{mark:.2f}".replace(".", "," if re.search(r",\d+$", stated) else ".")
+            filled.append(row)
             n_filled += 1
             n_replaced += before not in ("", row[column])
+            if notes := [*result.late_notes * bool(result.late_penalty), *result.waiting_notes]:
+                yield f"{who} is filled in. {' '.join(notes)}"
     yield from sorted(rescaled)
     if n_replaced:
         yield f"earlier marks replaced: {n_replaced}."
-    if unclaimed:
-        yield f"no submission matches the sheet's ids {', '.join(unclaimed.values())}."
-    if results and len(unclaimed) == len(rows):
-        raise CourseError(
-            f"No student of {sheet.path.name} matches a submission. "
-            f"Submissions have ids such as {results[0].student!r}. Is it this assignment's sheet?"
-        )
+    if unclaimed := [number for number, row in rows.items() if id(row) not in claims]:
+        yield f"no submission matches the sheet's ids {', '.join(unclaimed)}."
     yield f"{n_filled} of {len(rows)} rows filled in, under {sheet.header[column]!r}."
 
 
-def _row_finder(sheet: Sheet, rows: Mapping[str, Row]) -> Callable[[Result], list[Row]]:
-    by_other_id: dict[str, list[Row]] = {}
-    by_group: dict[str, list[Row]] = {}
-    logins = [sheet.column(each) for each in ("SIS User ID", "SIS Login ID", "Email address")]
-    name_column, group_column = sheet.column("Full name"), sheet.column("Group")
-    for row in rows.values():
-        for login in {sheet.cell(row, column) for column in logins}:
-            by_other_id.setdefault(login, []).append(row)
-        if group := sheet.cell(row, group_column):
-            by_group.setdefault(group, []).append(row)
-
-    def rows_of(result: Result) -> list[Row]:
-        # A Moodle group's number can be some other participant's too, so names must agree.
-        if result.name in by_group:
-            return by_group[result.name]
-        row = rows.get(result.student)
-        if not result.name:
-            # A plain folder's name may be any kind of id, so it must point to one row only.
-            found = {id(each): each for each in [row, *by_other_id.get(result.student, [])] if each}
-            return list(found.values()) if len(found) == 1 else []
-        if row is None:
-            return by_other_id.get(result.student, [])
-        own = _letters(result.name)
-        is_blind = own == _letters(sheet.cell(row, sheet.column("Identifier")))
-        return [row] if is_blind or _letters(sheet.cell(row, name_column)) <= own else []
-
-    return rows_of
+def _obstacle(sheet: Sheet, row: Row, column: int, result: Result) -> str | None:
+    present = sheet.cell(row, column).upper()
+    if present == "EX":
+        return "excused."
+    if present == "N/A":
+        return "Canvas has N/A there: it is not assigned to them, or is still anonymous."
+    if sheet.cell(row, sheet.column("Grade can be changed")).casefold() == "no":
+        return "Moodle says that this grade cannot be changed."
+    if sheet.is_moodle and sheet.cell(row, sheet.column("Status")).startswith("Draft"):
+        return "Moodle says that the work is a draft, and was not submitted."
+    # An archived student's marks cannot be brought up to date, so they count as they are.
+    if result.outdated_by and not result.is_archived:
+        return " ".join(result.waiting_notes)
+    return result.why_no_total
 
 
-def _letters(name: str) -> set[str]:
-    """The parts of a name that survive any file name and any encoding."""
-    composed = unicodedata.normalize("NFC", name).lower()
-    return set(re.findall(r"[a-z]+", re.sub(r"[^a-z\s_-]", "", composed)))
+def _why_none_match(sheet: Sheet, results: Sequence[Result]) -> str:
+    if all(result.student.startswith("anon_") for result in results):
+        return (
+            "This work was downloaded under anonymous grading, and Canvas's gradebook does not "
+            "have those ids. Enter the marks from `olslab export` in SpeedGrader. Or turn "
+            "anonymous grading off, download again, and collect that in place of submitted/anon_*."
+        )
+    return (
+        f"No student of {sheet.path.name} matches a submission. "
+        f"Submissions have ids such as {results[0].student!r}. Is it this assignment's sheet?"
+    )
 
 
-def _number(text: str) -> float | None:
+def _stated_maximum(sheet: Sheet, row: Row, column: int) -> str:
+    if not sheet.is_moodle:
+        return sheet.cell(sheet.points_row(), column)
+    # In a translated worksheet the maximum is known only by its place.
+    return sheet.cell(row, sheet.column("Maximum grade") or column + 1)
+
+
+def _number(text: str, sheet: Sheet) -> float | None:
+    """Moodle writes up to five decimals and never groups digits. Canvas writes two, and does."""
     if not text or text.upper() == "N/A":
         return None
-    if not re.fullmatch(r"\d+([.,](\d{1,2}|\d{4,}))?", text):
+    decimals = r"\d+" if sheet.is_moodle else r"\d{1,2}|\d{4,}"
+    found = re.fullmatch(
+        rf"(\d+|\d+(?:[ .,'\xa0\u202f]\d\d\d)+(?=[.,]))(?:[.,]({decimals}))?", text
+    )
+    if not found:
         raise CourseError(f"The sheet's maximum mark, {text!r}, is not a plain number like 20.00.")
-    return float(text.replace(",", "."))
+    whole = re.sub(r"\D", "", found[1])
+    return float(f"{whole}.{found[2] or 0}")

@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from olslab.course import fetching
 from olslab.course.build import stale_releases
 from olslab.course.layout import Course
 from olslab.errors import CourseError
@@ -32,6 +33,8 @@ def handout(course: Course, lessons: Sequence[str]) -> bytes:
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, file in sorted(contents.items()):
             archive.write(file, f"olslab/{name.as_posix()}")
+        if settings := fetching.students_settings(course.config):
+            archive.writestr(f"olslab/{fetching.SETTINGS}", settings)
     return zipped.getvalue()
 
 

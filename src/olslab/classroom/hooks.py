@@ -1,31 +1,69 @@
 """What `nbgrader_config.py` plugs into nbgrader, whose own feedback quotes the hidden tests."""
 
-from typing import Any
+import shutil
+from pathlib import Path
 
-from nbconvert import Exporter
+from nbgrader.exchange.default import ExchangeReleaseFeedback
+from nbgrader.utils import notebook_hash
 from traitlets.config import Config
 
+from olslab.classroom import formgrader
 from olslab.course.layout import Course
 from olslab.errors import CourseError
-from olslab.grading.gradebook import open_gradebook
+from olslab.execution.outputs import storable
+from olslab.grading.hooks import Step
 from olslab.grading.lesson import Lesson
-from olslab.grading.results import load_results
+from olslab.grading.results import current_results
+from olslab.grading.submission import SECRET_FILE
 
 
 def configure(config: Config) -> None:
     config.GenerateFeedback.preprocessors = []
-    config.GenerateFeedback.exporter_class = FeedbackExporter
+    config.GenerateFeedback.exporter_class = WriteOurPages
+    config.ExchangeFactory.release_feedback = ReleaseToWhoeverCanFetch
+    formgrader.configure(config)
 
 
-class FeedbackExporter(Exporter):
-    def from_filename(self, filename: str, resources: Any = None, **_options: Any) -> Any:
-        # Imported here because every nbgrader command loads this module.
-        from olslab.classroom.feedback import feedback_page
+class WriteOurPages(Step):
+    def act(self, lesson: Lesson, students: list[str]) -> None:
+        if failures := _write_pages(lesson, students):
+            raise CourseError("\n".join(failures))
+        self.converter.log.info("Wrote the feedback of %d.", len(students))
 
-        ids = resources["nbgrader"]
-        lesson = Lesson(Course.here(), ids["assignment"])
-        with open_gradebook(lesson.course) as book:
-            [result] = load_results(book, lesson, only=ids["student"])
-        if result.problem:
-            raise CourseError(f"{result.student}: {result.problem}")
-        return feedback_page(lesson, result).decode(), {**resources, "output_extension": ".html"}
+
+class ReleaseToWhoeverCanFetch(ExchangeReleaseFeedback):
+    """nbgrader stops at a student from an LMS, and files a page under the lesson's name only."""
+
+    def copy_files(self) -> None:
+        course, name = Course(Path(self.coursedir.root)), self.coursedir.assignment_id
+        left_out = self.coursedir.student_id_exclude.split(",")
+        pages = course.root.glob(f"feedback/{self.coursedir.student_id or '*'}/{name}/{name}.html")
+        students = sorted({page.parents[1].name for page in pages}.difference(left_out))
+        # A mark may have been changed since the page was generated.
+        if students and (failures := _write_pages(Lesson(course, name), students)):
+            self.fail("\n".join(failures))
+        for student in students:
+            secret = course.autograded(student, name).with_name(SECRET_FILE)
+            if not secret.is_file():
+                self.log.warning("%s did not use the exchange. Send their page yourself.", student)
+                continue
+            # Fetch Feedback asks for a page under the name of each notebook that was sent.
+            sent = {name, *(file.stem for file in course.submitted(student, name).glob("*.ipynb"))}
+            for notebook in map(storable, sent):
+                code = secret.read_text(encoding="ascii", errors="replace") or "?"
+                key = notebook_hash(secret=code, notebook_id=notebook)
+                partial = Path(self.dest_path, f"{key}-tmp.html")
+                shutil.copy(course.feedback(student, name) / f"{name}.html", partial)
+                partial.replace(partial.with_name(f"{key}.html"))
+            self.log.info("Released the feedback of %s on %s.", student, name)
+
+
+def _write_pages(lesson: Lesson, students: list[str]) -> list[str]:
+    """Returns why any student has no page."""
+    # Imported here because every nbgrader command loads this module.
+    from olslab.classroom.feedback import write_pages
+
+    everyone = current_results(lesson, only=students[0] if len(students) == 1 else None)
+    results = [result for result in everyone if result.student in students]
+    unmarked = [f"{each.student} is {each.why_no_total}" for each in results if not each.marks]
+    return unmarked + write_pages({lesson: results})

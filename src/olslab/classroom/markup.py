@@ -1,28 +1,23 @@
 """Turning text, code and mathematics into HTML in which nothing can run or be fetched."""
 
 import functools
-import html
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
-from urllib.parse import unquote
-from xml.etree import ElementTree
 
 import jinja2
 import pygments
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
 from markupsafe import Markup, escape
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-_MATHML_ATTRIBUTES = {
-    *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent"),
-    *("columnalign", "linethickness", "minsize", "maxsize", "width", "lspace", "rspace"),
-}
+from olslab.classroom import prose
+from olslab.grading.marks import number
+
+_SAFE, _TRUSTING = prose.reader(allows_html=False), prose.reader(allows_html=True)
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _CODE_STYLE = HtmlFormatter(cssclass="code", style="friendly")
 _PYTHON = PythonLexer()
 # Past either, a student's text is shown as typed. A step is a call or a return.
@@ -30,39 +25,24 @@ _CHARACTERS_PER_PAGE = 60_000
 _STEPS_PER_PAGE = 3_000_000
 
 
-def mathml(latex: str, options: dict[str, bool]) -> str:
-    """Browsers draw MathML themselves, so the page needs no script and no network."""
-    try:
-        root = convert_to_element(latex, display="block" if options["display_mode"] else "inline")
-    except Exception:
-        return f"<code>{escape(latex)}</code>"
-    for element in root.iter():
-        # The converter leaves entities in the text, and would pass on `\href` and raw tags.
-        element.text = html.unescape(element.text or "")
-        element.attrib = {k: v for k, v in element.attrib.items() if k in _MATHML_ATTRIBUTES}
-    return ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
-
-
-_MARKDOWN = MarkdownIt("js-default").use(
-    dollarmath_plugin, renderer=mathml, double_inline=True, allow_blank_lines=False
-)
-
-
-def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-    """An attachment is shown where it is first cited, however often that is."""
-    token = tokens[index]
-    name = unquote(str(token.attrs["src"])).removeprefix("attachment:")
-    for kind, picture in env["unshown"].pop(name, {}).items():
-        token.attrs["src"] = f"data:{kind};base64,{''.join(''.join(picture).split())}"
-    return str(renderer.image(tokens, index, options, env))
-
-
-_MARKDOWN.add_render_rule("image", _image)
-
-
 @functools.lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
-    return _markdown_with_pictures(text, {})
+    """Only for a lesson's own text, which may hold HTML."""
+    return _rendered(_TRUSTING, text, {})
+
+
+def lesson_text(text: str, attachments: Mapping[str, Any]) -> Markup:
+    return _rendered(_TRUSTING, text, attachments)
+
+
+def plain(text: str) -> str:
+    """Without a terminal's colours."""
+    return _COLOUR_CODE.sub("", text)
+
+
+def message(text: str) -> Markup:
+    """A check's message, whose only markup is `code`."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(plain(text)))))
 
 
 class _TooMuchWork(BaseException):
@@ -87,7 +67,7 @@ class Typesetter:
         profiler = sys.getprofile()
         try:
             sys.setprofile(count_step)
-            return _markdown_with_pictures(text, attachments)
+            return _rendered(_SAFE, text, attachments)
         except (_TooMuchWork, RecursionError):
             return _as_typed(text)
         finally:
@@ -104,10 +84,10 @@ class Typesetter:
         return fits
 
 
-def _markdown_with_pictures(text: str, attachments: Mapping[str, Any]) -> Markup:
+def _rendered(reader: MarkdownIt, text: str, attachments: Mapping[str, Any]) -> Markup:
     # Jupyter needs two backslashes before a dollar sign, where plain Markdown needs one.
     text = re.sub(r"\\\\\$", r"\\$", text)
-    return Markup(_MARKDOWN.render(text, {"unshown": dict(attachments)}))
+    return Markup(reader.render(text, {"unshown": dict(attachments)}))
 
 
 def _as_typed(text: str) -> Markup:
@@ -121,7 +101,7 @@ _PAGES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_PAGES.filters |= {"markdown": markdown, "number": lambda x: f"{round(x, 2):g}"}
+_PAGES.filters |= {"markdown": markdown, "message": message, "number": number, "plain": plain}
 _PAGES.globals["code_css"] = Markup(_CODE_STYLE.get_style_defs(".code"))
 
 

@@ -1,4 +1,4 @@
-"""Where each exercise stands in its lesson: its wording, and the section that teaches it."""
+"""Where each exercise stands in its lesson: its wording, and the sections that teach it."""
 
 import functools
 import re
@@ -12,20 +12,21 @@ from olslab.grading.lesson import Lesson
 @dataclass(frozen=True)
 class Outline:
     title: str
-    # Both by the id of the answer cell.
+    # Both by the id of the answer cell. One that has left the lesson is in neither.
     wording: dict[str, str]
-    section: dict[str, str]
+    sections: dict[str, list[str]]
 
 
 @functools.lru_cache(maxsize=1)
 def outline(lesson: Lesson) -> Outline:
     wording, sections = {}, {}
-    section = latest = ""
+    latest, seen = "", list[str]()
     for cell in lesson.template.cells:
         if cells.role(cell) in (Role.ANSWER, Role.WRITTEN):
-            wording[cells.grade_id(cell)], sections[cells.grade_id(cell)] = latest, section
+            wording[cells.grade_id(cell)] = latest
+            sections[cells.grade_id(cell)] = cells.to_revisit(cell) or seen[-1:]
         elif cell.cell_type == "markdown":
-            section = [section, *re.findall(r"(?m)^## +(.+)", cell.source)][-1]
+            seen += cells.sections(cell)
             exercise = re.split(r"(?m)^### .*", cell.source)[-1]
             latest = re.sub(r"(?s)<details>.*?</details>", "", exercise).strip()
     return Outline(cells.title(lesson.template), wording, sections)

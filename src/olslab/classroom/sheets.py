@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,13 +14,15 @@ MAX_SHEET_MB = 20
 _ROWS_ABOVE_HEADER = 10
 _PARTICIPANT = re.compile(r"\D+?(\d+)")
 
+Row = list[str]
+
 
 @dataclass
 class Sheet:
     """`rows` is the whole file, so every cell that is not assigned to stays as it was."""
 
     path: Path
-    rows: list[list[str]]
+    rows: list[Row]
     header_row: int
     is_moodle: bool
     delimiter: str
@@ -37,6 +40,7 @@ class Sheet:
         # Bytes of another encoding pass through unchanged.
         text = content.decode(encoding, errors="surrogateescape")
         newline = "\r\n" if "\r\n" in text else "\n"
+        csv.field_size_limit(MAX_SHEET_MB * 2**20)
         for delimiter in ",;\t":
             try:
                 rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
@@ -65,13 +69,13 @@ class Sheet:
         wanted = set(map(_heading, headings))
         return next((i for i, each in enumerate(self.header) if _heading(each) in wanted), None)
 
-    def cell(self, row: list[str], column: int | None) -> str:
+    def cell(self, row: Row, column: int | None) -> str:
         return row[column].strip() if column is not None and column < len(row) else ""
 
-    def student_rows(self) -> dict[str, list[str]]:
+    def student_rows(self) -> dict[str, Row]:
         """By the LMS's number for the student."""
         column = (self.column("Identifier") or 0) if self.is_moodle else self.column("ID")
-        found: dict[str, list[str]] = {}
+        found: dict[str, Row] = {}
         for line, row in enumerate(self.rows[self.header_row + 1 :], start=self.header_row + 2):
             text = self.cell(row, column)
             if not re.search(r"\d", text):
@@ -88,7 +92,20 @@ class Sheet:
             found[number[1]] = row
         return found
 
-    def points_row(self) -> list[str]:
+    def keep_only(self, columns: Collection[int], rows: Collection[Row]) -> None:
+        """Of a Canvas gradebook's assignments and students.
+
+        Canvas takes every cell as a change, so one from an old download would undo a newer mark.
+        """
+        left_out = {id(row) for row in self.student_rows().values()} - set(map(id, rows))
+        last_identity = self.column("Section") or 0
+        self.rows = [
+            [cell for index, cell in enumerate(row) if index <= last_identity or index in columns]
+            for row in self.rows
+            if id(row) not in left_out
+        ]
+
+    def points_row(self) -> Row:
         """Canvas's row of each assignment's maximum. Empty if the sheet has none."""
         return next((row for row in self.rows if "pointspossible" in map(_heading, row)), [])
 
@@ -97,7 +114,7 @@ def _heading(text: str) -> str:
     return re.sub(r"[\s_]", "", text).casefold()
 
 
-def _is_translated_moodle(rows: list[list[str]]) -> bool:
+def _is_translated_moodle(rows: list[Row]) -> bool:
     """A worksheet in any language has "<word> <number>" down its first column."""
     if len(rows) < 2 or len(rows[0]) < 5 or not all(rows[0]):
         return False

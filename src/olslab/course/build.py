@@ -17,7 +17,13 @@ from olslab.files import write_whole
 
 def build(course: Course, lessons: Sequence[str]) -> None:
     """Nothing is written until every lesson has passed."""
+    for path, text in built_files(course, lessons).items():
+        write_whole(path, text)
+    for path in _orphans(course):
+        path.unlink()
 
+
+def built_files(course: Course, lessons: Sequence[str]) -> dict[Path, str]:
     def worked_text(lesson: str) -> str:
         with _naming(lesson):
             notebook = executed(course.read_source(lesson), course.source(lesson).parent)
@@ -26,10 +32,7 @@ def build(course: Course, lessons: Sequence[str]) -> None:
     files = {course.release(lesson): _release_text(course, lesson) for lesson in lessons}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         files |= zip(map(course.worked, lessons), pool.map(worked_text, lessons), strict=True)
-    for path, text in files.items():
-        write_whole(path, text)
-    for path in _orphans(course):
-        path.unlink()
+    return files
 
 
 def stale_files(course: Course, lessons: Sequence[str]) -> list[Path]:

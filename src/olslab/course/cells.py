@@ -89,6 +89,16 @@ def title(lesson: NotebookNode) -> str:
     return lesson.cells[0].source.partition("\n")[0].lstrip("# ")
 
 
+def sections(cell: NotebookNode) -> list[str]:
+    """The titles of the sections that begin in this cell."""
+    return re.findall(r"(?m)^## +(.+)", cell.source) if cell.cell_type == "markdown" else []
+
+
+def to_revisit(cell: NotebookNode) -> list[str]:
+    """The sections that an answer draws on, where its author has named them."""
+    return list(cell.metadata.get("olslab", {}).get("revisit", []))
+
+
 def digest(source: str) -> str:
     return hashlib.sha256(source.strip().encode()).hexdigest()[:12]
 

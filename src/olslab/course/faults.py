@@ -54,6 +54,11 @@ def _cell_faults(notebook: NotebookNode, index: int) -> Iterator[str]:
         exercises = set(map(cells.grade_id, cells.with_role(notebook, Role.ANSWER)))
         for exercise in sorted(names(cell.source).bound & exercises):
             yield f"it defines {exercise}, which puts a solution outside its markers."
+    if cell.metadata.get("nbgrader", {}).get("task"):
+        yield 'a "Manually graded task" cannot be marked. Make it a "Manually graded answer".'
+    for section in cells.to_revisit(cell):
+        if not any(section in cells.sections(each) for each in notebook.cells):
+            yield f"its metadata names a section to revisit, {section!r}, that the lesson lacks."
     if cell.get("outputs"):
         yield "it has stored outputs. Clear them: source notebooks keep none."
 

@@ -1,7 +1,7 @@
 """The folders of a course."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,9 +35,11 @@ class Course:
         """The full names of the wanted lessons, or of all."""
         return choose_lessons(lessons_in(self.root / "source"), wanted)
 
-    def submitted_lessons(self, wanted: Sequence[str] | None = None) -> list[str]:
-        """Those of the wanted lessons that anyone has handed in. There must be one."""
-        names = [name for name in self.lessons(wanted) if self.students(name)]
+    def submitted_lessons(
+        self, wanted: Sequence[str] | None = None, marked: Collection[str] = ()
+    ) -> list[str]:
+        """Those of the wanted lessons that are handed in or `marked`. There must be one."""
+        names = [name for name in self.lessons(wanted) if name in marked or self.students(name)]
         if not names:
             raise CourseError(
                 "There is nothing in submitted/<student>/<lesson>/ for "

@@ -1,6 +1,7 @@
 """The student edition in `release/`, made by nbgrader's own preprocessors."""
 
 import copy
+import logging
 from collections.abc import Iterable
 from typing import Any
 
@@ -63,5 +64,6 @@ def release_edition(source: NotebookNode, config: Config) -> NotebookNode:
 def _processed(source: NotebookNode, steps: Iterable[Any], config: Config) -> NotebookNode:
     notebook = copy.deepcopy(source)
     for step in steps:
-        notebook, _ = step(config=config).preprocess(notebook, {})
+        # Formgrader's own log would show a line for every cell.
+        notebook, _ = step(config=config, log=logging.getLogger(__name__)).preprocess(notebook, {})
     return notebook

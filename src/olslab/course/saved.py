@@ -2,7 +2,9 @@
 
 import functools
 import json
+import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -45,6 +47,16 @@ def may_be_essay(file_name: str) -> bool:
     return bool(re.search(rf"(?i)\.({endings})$", file_name)) and not may_be_notebook(file_name)
 
 
+def readable(files: Iterable[Path]) -> list[Path]:
+    return [
+        file
+        for file in files
+        if file.is_file()
+        and os.access(file, os.R_OK)
+        and file.stat().st_size <= MAX_NOTEBOOK_MB * 2**20
+    ]
+
+
 def read_saved(path: Path) -> list[SavedCell]:
     try:
         with path.open("rb") as file:
@@ -52,6 +64,14 @@ def read_saved(path: Path) -> list[SavedCell]:
     except OSError as error:
         raise Ungradable(f"{path.name} cannot be read: {error.strerror}.") from error
     return parse_saved(content, path.name)
+
+
+def is_untouched(notebook: bytes) -> bool:
+    """Whether a notebook file has nothing of the student's in it. A damaged one may have."""
+    try:
+        return all(cell.untouched or not cell.source.strip() for cell in parse_saved(notebook, ""))
+    except Ungradable:
+        return False
 
 
 def parse_saved(content: bytes, name: str) -> list[SavedCell]:

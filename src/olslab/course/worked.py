@@ -56,4 +56,5 @@ def worked_edition(source: NotebookNode) -> NotebookNode:
             cell.outputs = [nbformat.v4.new_output("display_data", note)]
             cell.metadata.tags.append("nbval-ignore-output")
         cell.metadata.pop("nbgrader", None)
+        cell.metadata.pop("olslab", None)
     return notebook

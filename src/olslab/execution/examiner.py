@@ -118,7 +118,7 @@ def _from_failure(failure: CheckFailed, *, is_hidden: bool) -> Attempt:
     # A failure with a private part has already been put in our own words.
     message = own_words if is_hidden and not failure.private else str(failure)
     return Attempt(
-        Verdict(failure.status, storable(message), failure.mistake),
+        Verdict(failure.status, storable(message), failure.mistake, failure.advice),
         has_ticked=is_hidden,
         own_words=message if is_hidden else own_words,
         private=storable(failure.private or str(failure) * is_hidden),

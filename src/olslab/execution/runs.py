@@ -22,7 +22,7 @@ from olslab.execution.run_all import RunAll
 from olslab.execution.run_first import FirstRun
 from olslab.execution.run_helped import HelpedRun
 from olslab.execution.trial import Trial
-from olslab.execution.verdict import Outcome
+from olslab.execution.verdict import Outcome, Verdict
 
 
 def run_notebook(
@@ -50,10 +50,18 @@ def run_notebook(
     verdicts, flags = {}, replay.flags
     for trial in trials:
         verdict = trial.verdict(outputs.first_error(answers[trial.exercise].outputs))
+        if verdict.status == "not attempted" and _is_in_text_cell(trial.exercise, saved):
+            advice = "your function is in a text cell, which cannot be run. Put it in a code cell."
+            verdict = Verdict("wrong", f"✗ {trial.exercise}: {advice}", "in-text-cell", advice)
         trial.test.outputs = trial.outputs(verdict)
         verdicts[trial.name] = verdict
         flags += _doubts(trial, verdict.status, has_lacked=replay.has_lacked)
     return Outcome(verdicts, list(dict.fromkeys(flags)))
+
+
+def _is_in_text_cell(exercise: str, saved: Sequence[SavedCell]) -> bool:
+    texts = [cell for cell in saved if cell.cell_type != "code" and not cell.untouched]
+    return any(exercise in cell.functions for cell in texts)
 
 
 def _doubts(trial: Trial, status: str, *, has_lacked: bool) -> list[str]:

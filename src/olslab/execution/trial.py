@@ -55,7 +55,7 @@ class Trial:
             message += f"\n    It was tried {_WITH_SOLUTIONS}."
         if status == "crashed" and answer_error:
             message += f"\n    running the answer cell gave {answer_error}"
-        return Verdict(status, message, telling.verdict.mistake)
+        return Verdict(status, message, telling.verdict.mistake, telling.verdict.advice)
 
     def outputs(self, verdict: Verdict) -> list[NotebookNode]:
         """What the visible check showed, and then the verdict, for the instructor's copy."""

@@ -1,5 +1,6 @@
 """What became of one test cell."""
 
+import re
 from dataclasses import dataclass
 
 PASSED = "passed"
@@ -12,6 +13,14 @@ class Verdict:
     # Safe to show to the student: it is our own text, or from a worker that knew no secret.
     message: str = ""
     mistake: str | None = None
+    # What the check says of that mistake, to whoever makes it.
+    advice: str = ""
+
+    @property
+    def summary(self) -> str:
+        """What went wrong, in one sentence."""
+        text = self.advice or self.message.partition("\n")[0].partition(": ")[2]
+        return re.split(r"(?<=[.?]) ", text[:1].upper() + text[1:])[0][:300]
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,42 @@
 """Grading a class: many workers, and one writer to the gradebook."""
 
 import itertools
-import shutil
-from collections.abc import Callable, Iterator, Sequence
+import stat
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from nbgrader import api
 
 from olslab.course.layout import Course
-from olslab.errors import CourseError, MachineFault, Ungradable
+from olslab.errors import Ungradable
 from olslab.execution.outputs import storable
 from olslab.files import write_whole
+from olslab.grading import tables
 from olslab.grading.exam import Graded
-from olslab.grading.gradebook import open_gradebook, records
+from olslab.grading.gradebook import open_gradebook
 from olslab.grading.lesson import Lesson
+from olslab.grading.marks import Result
 from olslab.grading.panel import Panel
 from olslab.grading.recording import Recorder
-from olslab.grading.results import Result, load_results
+from olslab.grading.results import Reader
 from olslab.grading.submission import SECRET_FILE, TIMESTAMP_FILE, Submission
+
+
+@dataclass
+class Batch:
+    n_graded: int = 0
+    # By lesson.
+    results: dict[str, list[Result]] = field(default_factory=dict)
+    # A line for each change of marks that `olslab grade` has not listed yet.
+    changes: list[str] = field(default_factory=list)
+    # What went wrong, and is in no result.
+    faults: list[str] = field(default_factory=list)
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.faults and not any(r.problem for rs in self.results.values() for r in rs)
 
 
 def grade_class(
@@ -27,54 +46,74 @@ def grade_class(
     *,
     jobs: int,
     force: bool = False,
+    students: Collection[str] | None = None,
     on_progress: Callable[[int, int], object] = lambda done, total: None,
-) -> tuple[int, dict[str, list[Result]]]:
-    """Grade what is new or changed. Returns how many were graded, and everyone's results."""
-    lessons = [Lesson(course, name) for name in names]
+) -> Batch:
+    """Grade what is new or changed, for these students or for all."""
+    lessons, batch = [Lesson(course, name) for name in names], Batch()
     with open_gradebook(course) as book:
-        recorders = {lesson: Recorder(book, lesson) for lesson in lessons}
-        everyone = {each: ok for lesson in lessons for each, ok in _submissions(book, lesson)}
-        up_to_date = {submission for submission, is_done in everyone.items() if is_done}
-        pending = [submission for submission in everyone if force or submission not in up_to_date]
+        everyone = {s: ok for lesson in lessons for s, ok in _submissions(book, lesson, students)}
+        pending = [submission for submission, is_done in everyone.items() if force or not is_done]
         # A folder's name can hold bytes that are not text, which the gradebook cannot store.
-        unnamed = [each for each in pending if storable(each.student) != each.student]
-        faults = [f"Rename {each.folder.parent}: its name is not UTF-8 text." for each in unnamed]
-        pending = [each for each in pending if each not in unnamed]
+        for each in [each for each in pending if storable(each.student) != each.student]:
+            batch.faults.append(f"Rename {each.folder.parent}: its name is not UTF-8 text.")
+            pending.remove(each)
         on_progress(0, len(pending))
-        for lesson in dict.fromkeys(submission.lesson for submission in pending):
+        to_grade = list(dict.fromkeys(submission.lesson for submission in pending))
+        for lesson in to_grade:
             panel.rehearse(lesson)
-        n_graded = 0
+        recorders = {lesson: Recorder(book, lesson) for lesson in to_grade}
         for done, (submission, future) in enumerate(_graded(pending, panel, jobs), start=1):
-            recorder = recorders[submission.lesson]
             try:
                 graded = future.result()
             except Ungradable as problem:
-                if isinstance(problem, MachineFault) and submission in up_to_date:
-                    faults.append(f"{submission.student} keeps their earlier marks. {problem}")
-                    continue
-                shutil.rmtree(submission.autograded.parent, ignore_errors=True)
-                recorder.record_problem(submission, str(problem))
+                if everyone[submission]:
+                    batch.faults.append(f"{submission.student} keeps their marks. {problem}")
+                else:
+                    recorders[submission.lesson].record_problem(submission, str(problem))
             else:
                 # The files come first: the gradebook's commit is what marks the work as done.
                 _write_autograded(submission, graded)
-                recorder.record(submission, graded)
-                n_graded += 1
+                recorders[submission.lesson].record(submission, graded)
+                batch.n_graded += 1
             on_progress(done, len(pending))
-        if faults:
-            raise CourseError("\n".join(faults))
-        return n_graded, {lesson.name: load_results(book, lesson) for lesson in lessons}
+        for lesson in lessons:
+            _conclude(book, lesson, students, batch)
+    return batch
 
 
-def _submissions(book: api.Gradebook, lesson: Lesson) -> Iterator[tuple[Submission, bool]]:
+def _submissions(
+    book: api.Gradebook, lesson: Lesson, students: Collection[str] | None
+) -> Iterator[tuple[Submission, bool]]:
     """Each with whether its marks are up to date."""
-    known = records(book, lesson.name)
+    gradings = tables.gradings(book, lesson.name, {})
     marked = {each.student_id for each in book.assignment_submissions(lesson.name)}
     for student in lesson.course.students(lesson.name):
-        submission, record = Submission(lesson, student), known.get(student)
-        # Taken before grading, so that a file which changes meanwhile is graded again.
-        fingerprint = submission.fingerprint
-        is_done = record and not record.problem and record.fingerprint == fingerprint
-        yield submission, bool(is_done and student in marked and submission.autograded.is_file())
+        if students is None or student in students:
+            submission, grading = Submission(lesson, student), gradings.get(student)
+            # Taken before grading, so that a file which changes meanwhile is graded again.
+            is_done = submission.basis == (grading and grading.basis)
+            yield submission, is_done and student in marked and submission.autograded.is_file()
+
+
+def _conclude(
+    book: api.Gradebook, lesson: Lesson, students: Collection[str] | None, batch: Batch
+) -> None:
+    """Changes count as listed only by a run for the whole class, which prints them."""
+    reader = Reader(book, lesson)
+    [only] = students if students and len(students) == 1 else [None]
+    results = [r for r in reader.results(only) if students is None or r.student in students]
+    batch.results[lesson.name], rows = results, reader.rows(only)
+    gradings = tables.gradings(book, lesson.name, {})
+    for result in results:
+        if grading := result.marks and gradings.get(result.student):
+            # For `nbgrader export`. olslab works penalties out whenever it reads.
+            rows[result.student].late_submission_penalty = result.late_penalty or None
+            who = f"{lesson.name}: {result.student} {result.name}".strip()
+            batch.changes += [f"{who}: {c}" for c in grading.changes[grading.n_changes_listed :]]
+            if students is None:
+                grading.n_changes_listed = len(grading.changes)
+    book.db.commit()
 
 
 def _graded(
@@ -97,6 +136,9 @@ def _graded(
 
 
 def _write_autograded(submission: Submission, graded: Graded) -> None:
+    # nbgrader leaves files read-only, and Windows will not replace those.
+    for file in filter(Path.is_file, submission.autograded.parent.glob("*")):
+        file.chmod(file.stat().st_mode | stat.S_IWUSR)
     write_whole(submission.autograded, graded.notebook_text)
     # Formgrader counts a submission as graded only if the two timestamps are equal.
     for name in (TIMESTAMP_FILE, SECRET_FILE):

@@ -1,50 +1,53 @@
-"""Opening nbgrader's gradebook, and keeping its list of cells in step with `source/`."""
+"""Opening nbgrader's gradebook, to read it or to change it."""
 
 import contextlib
-import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import filelock
-from nbformat import NotebookNode
-from nbgrader import api, utils
+from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import JSON, NullPool, String, create_engine, inspect
+from sqlalchemy import NullPool, create_engine, event, inspect, make_url
 from sqlalchemy.exc import DatabaseError
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from olslab.course import cells
 from olslab.course.layout import Course
 from olslab.errors import CourseError
+from olslab.grading.tables import OurTable
 
 
-class _Base(DeclarativeBase):
-    pass
-
-
-class Record(_Base):
-    """What nbgrader's tables have no place for. It is committed together with the marks."""
-
-    __tablename__ = "olslab_record"
-
-    lesson: Mapped[str] = mapped_column(String(128), primary_key=True)
-    student: Mapped[str] = mapped_column(String(128), primary_key=True)
-    fingerprint: Mapped[str] = mapped_column(String(160), default="")
-    # Why the submission could not be graded.
-    problem: Mapped[str | None]
-    verdicts: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
-    answers: Mapped[dict[str, str | None]] = mapped_column(JSON, default=dict)
-    repairs: Mapped[list[str]] = mapped_column(JSON, default=list)
-    flags: Mapped[list[str]] = mapped_column(JSON, default=list)
-    # Manual marks and comments that were given to an answer which has since changed.
-    set_aside: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
+def has_gradebook(course: Course) -> bool:
+    url = make_url(_settings(course).db_url)
+    return url.get_backend_name() != "sqlite" or Path(url.database or "").is_file()
 
 
 @contextlib.contextmanager
 def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
-    """Creates it if need be. One command has it at a time, and another waits."""
+    """To change it. Creates it if need be."""
+    with taking_turns(course), _opened(course) as book:
+        OurTable.metadata.create_all(book.engine)
+        yield book
+
+
+@contextlib.contextmanager
+def read_gradebook(course: Course) -> Iterator[api.Gradebook]:
+    """SQLite itself refuses any change that is made through this."""
+
+    def forbid_changes(connection: Any, _record: object) -> None:
+        connection.execute("PRAGMA query_only = ON")
+
+    with _opened(course) as book:
+        if book.engine.name == "sqlite":
+            book.close()
+            event.listen(book.engine, "connect", forbid_changes)
+        yield book
+
+
+@contextlib.contextmanager
+def taking_turns(course: Course) -> Iterator[None]:
+    """One command has the gradebook at a time, and another waits."""
     lock = filelock.FileLock(course.root / "gradebook.db.lock")
     try:
         lock.acquire(timeout=0)
@@ -52,59 +55,27 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
         print("Waiting for another olslab command to finish with the gradebook.", file=sys.stderr)
         lock.acquire()
     try:
-        settings = CourseDirectory(config=course.config, root=str(course.root))
-        try:
-            _stamp_if_new(settings.db_url)
-            book = api.Gradebook(settings.db_url, settings.course_id or "default_course")
-        except DatabaseError as error:
-            raise CourseError(f"The gradebook cannot be opened: {error.orig}.") from error
-        with book:
-            _Base.metadata.create_all(book.engine)
-            yield book
+        yield
     finally:
         lock.release()
 
 
-def records(book: api.Gradebook, lesson: str) -> dict[str, Record]:
-    return {each.student: each for each in book.db.query(Record).filter_by(lesson=lesson)}
+@contextlib.contextmanager
+def _opened(course: Course) -> Iterator[api.Gradebook]:
+    settings = _settings(course)
+    try:
+        _stamp_if_new(settings.db_url)
+        with api.Gradebook(settings.db_url, settings.course_id or "default_course") as book:
+            yield book
+    except (DatabaseError, api.InvalidEntry) as error:
+        cause = str(getattr(error, "orig", error))
+        is_locked = "is locked" in cause
+        advice = "Close the program that has it open" if is_locked else "Restore it from a backup"
+        raise CourseError(f"The gradebook cannot be used: {cause}. {advice}.") from error
 
 
-def register(book: api.Gradebook, lesson: str, template: NotebookNode) -> api.Notebook:
-    """Unlike nbgrader's SaveCells, this also adds and removes cells once there are submissions."""
-    assignment = book.update_or_create_assignment(lesson)
-    notebook = next((each for each in assignment.notebooks if each.name == lesson), None)
-    if notebook is None:
-        notebook = api.Notebook(name=lesson, assignment=assignment)
-        book.db.add(notebook)
-    notebook.kernelspec = json.dumps(template.metadata.get("kernelspec", {}))
-
-    wanted: dict[tuple[Any, str], dict[str, Any]] = {}
-    for cell in template.cells:
-        name = cells.grade_id(cell)
-        if utils.is_grade(cell):
-            wanted[api.GradeCell, name] = {
-                "max_score": cells.points(cell),
-                "cell_type": cell.cell_type,
-            }
-        if utils.is_solution(cell):
-            wanted[api.SolutionCell, name] = {}
-        if name:
-            wanted[api.SourceCell, name] = {
-                "cell_type": cell.cell_type,
-                "locked": utils.is_locked(cell),
-                "source": cell.source,
-                "checksum": cell.metadata.nbgrader.get("checksum"),
-            }
-    rows = [*notebook.grade_cells, *notebook.solution_cells, *notebook.source_cells]
-    present = {(type(row), row.name): row for row in rows}
-    for (kind, name), fields in wanted.items():
-        row = present.pop((kind, name), None) or _add_cell(book, notebook, kind(name=name))
-        for field, value in fields.items():
-            setattr(row, field, value)
-    for row in present.values():
-        _remove_cell(book, row)
-    book.db.commit()
-    return notebook
+def _settings(course: Course) -> CourseDirectory:
+    return CourseDirectory(config=course.config, root=str(course.root))
 
 
 def _stamp_if_new(url: str) -> None:
@@ -115,26 +86,3 @@ def _stamp_if_new(url: str) -> None:
             from alembic.script import ScriptDirectory
 
             MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
-
-
-def _add_cell(book: api.Gradebook, notebook: api.Notebook, row: Any) -> Any:
-    with book.db.no_autoflush:
-        book.db.add(row)
-        row.notebook = notebook
-        if entry := {api.GradeCell: api.Grade, api.SolutionCell: api.Comment}.get(type(row)):
-            book.db.add_all([entry(cell=row, notebook=each) for each in notebook.submissions])
-    return row
-
-
-def _remove_cell(book: api.Gradebook, row: Any) -> None:
-    grades = book.db.query(api.Grade).filter_by(cell_id=row.id).all()
-    comments = book.db.query(api.Comment).filter_by(cell_id=row.id).all()
-    by_hand = [grade for grade in grades if grade.manual_score is not None or grade.extra_credit]
-    by_hand += [comment for comment in comments if comment.manual_comment]
-    if by_hand:
-        raise CourseError(
-            f"The cell {row.name} is no longer in the lesson, but {by_hand[0].student.id} has a "
-            "manual mark or comment on it. Put its id back, or clear those in Formgrader first."
-        )
-    for each in (*grades, *comments, row):
-        book.db.delete(each)

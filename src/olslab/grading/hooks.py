@@ -1,84 +1,123 @@
 """What `nbgrader_config.py` plugs into nbgrader, so that its commands mark as ours do."""
 
-import json
+import functools
+import os
+import sys
 from pathlib import Path
 from typing import Any
 
-import nbformat
+import nbgrader.apps.api
+import nbgrader.apps.zipcollectapp
+import nbgrader.coursedir
+import nbgrader.exchange.default.collect
+import nbgrader.utils
 from nbconvert import NotebookExporter
-from nbformat import NotebookNode
-from nbgrader.preprocessors import AssignLatePenalties, NbGraderPreprocessor
+from nbgrader.converters import BaseConverter, NbGraderException
 from traitlets.config import Config
 
-from olslab.course import release
+from olslab.course import cells, release
 from olslab.course.layout import Course
-from olslab.course.release import Resources
-from olslab.errors import CourseError
+from olslab.errors import BadTime, CourseError
+from olslab.grading.batch import grade_class
 from olslab.grading.exchange import CollectWithoutLinks
-from olslab.grading.gradebook import open_gradebook, register
 from olslab.grading.lesson import Lesson
 from olslab.grading.panel import StandingPanel
-from olslab.grading.recording import Recorder
-from olslab.grading.submission import Submission
+from olslab.grading.times import in_utc
 
 _STANDING_PANEL = StandingPanel()
 
 
 def configure(config: Config) -> None:
-    config.GenerateAssignment.preprocessors = [
-        *release.TO_TEMPLATE,
-        RegisterCells,
-        *release.TEMPLATE_TO_RELEASE,
-    ]
+    config.GenerateAssignment.exporter_class = RefuseWhatBuildRefuses
+    config.GenerateAssignment.preprocessors = [*release.TO_TEMPLATE, *release.TEMPLATE_TO_RELEASE]
     config.ExchangeFactory.collect = CollectWithoutLinks
-    config.Autograde.pre_convert_hook = prepare_submission
-    config.Autograde.exporter_class = LeaveSubmissionUnread
-    config.Autograde.sanitize_preprocessors = [GradeSubmission]
-    config.Autograde.autograde_preprocessors = [AssignLatePenalties]
+    config.Autograde.exporter_class = GradeAsOlslab
+    _read_times_rightly()
 
 
-# nbgrader's converters work in the course's top folder, so `Course.here` finds it.
+class Step(NotebookExporter):
+    """Our way into one of nbgrader's converters.
+
+    A converter deletes its earlier output before it calls any hook, and again if it fails. But it
+    makes its exporter first of all, so an exporter can act while nothing has been changed.
+    """
+
+    # Whether `act` does all of the converter's work.
+    takes_over = True
+
+    def __init__(self, parent: BaseConverter, **options: Any) -> None:
+        super().__init__(parent=parent, **options)
+        self.converter = parent
+        if self.takes_over:
+            parent.convert_notebooks = lambda: None
+        course, folders = Course(Path(parent.coursedir.root)), map(Path, parent.assignments)
+        left_out = parent.coursedir.student_id_exclude.split(",")
+        wanted: dict[str, list[str]] = {}
+        for folder in (each for each in folders if each.parent.name not in left_out):
+            wanted.setdefault(folder.name, []).append(folder.parent.name)
+        try:
+            for lesson, students in wanted.items():
+                self.act(Lesson(course, lesson), students)
+        except (CourseError, OSError) as error:
+            parent.log.error("%s", error)
+            raise NbGraderException(str(error)) from None
+
+    def act(self, lesson: Lesson, students: list[str]) -> None:
+        raise NotImplementedError
 
 
-class RegisterCells(NbGraderPreprocessor):
-    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        with open_gradebook(Course.here()) as book:
-            register(book, resources["nbgrader"]["assignment"], nb)
-        return nb, resources
+class RefuseWhatBuildRefuses(Step):
+    takes_over = False
+
+    def act(self, lesson: Lesson, students: list[str]) -> None:
+        # Imported here because every nbgrader command loads this module.
+        from olslab.course.build import built_files
+
+        for notebook in lesson.course.source(lesson.name).parent.glob("*.ipynb"):
+            release.release_edition(cells.read_notebook(notebook), lesson.course.config)
+        built_files(lesson.course, [lesson.name])
 
 
-def prepare_submission(notebooks: list[str], **_ids: str) -> None:
-    """Stop nbgrader from giving up on a renamed file, or on a lesson not yet in the gradebook."""
-    folder = Path(notebooks[0]).parent
-    notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
-    lesson = Lesson(Course.here(), folder.name)
-    with open_gradebook(lesson.course) as book:
-        register(book, lesson.name, lesson.template)
+class GradeAsOlslab(Step):
+    def act(self, lesson: Lesson, students: list[str]) -> None:
+        with _STANDING_PANEL.for_lesson(lesson) as panel:
+            batch = grade_class(
+                lesson.course,
+                [lesson.name],
+                panel,
+                jobs=os.cpu_count() or 1,
+                force=self.converter.force,
+                students=students,
+            )
+        results, log = batch.results[lesson.name], self.converter.log
+        log.info("Graded %d of %d.", batch.n_graded, len(results))
+        for result in results:
+            for note in (*result.flags, *result.late_notes, *result.repairs):
+                log.warning("%s: %s", result.student, note)
+        for change in batch.changes:
+            log.warning("%s", change)
+        problems = [f"{each.student}: {each.problem}" for each in results if each.problem]
+        if not batch.is_complete:
+            raise CourseError("\n".join(batch.faults + problems))
 
 
-class LeaveSubmissionUnread(NotebookExporter):
-    """`GradeSubmission` reads the folder itself, and copes with files that nbformat refuses."""
+@functools.cache
+def _read_times_rightly() -> None:
+    """nbgrader has no setting for this, so its function is replaced wherever it is imported."""
+    for module in (
+        nbgrader.utils,
+        nbgrader.coursedir,
+        nbgrader.apps.api,
+        nbgrader.apps.zipcollectapp,
+        nbgrader.exchange.default.collect,
+    ):
+        module.parse_utc = in_utc
+    show_traceback = sys.excepthook
 
-    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
-        if Path(filename).parents[2].name == "submitted":
-            return self.from_notebook_node(nbformat.v4.new_notebook(), resources, **options)
-        return super().from_filename(filename, resources, **options)
+    def show(kind: type[BaseException], error: BaseException, traceback: Any) -> None:
+        if isinstance(error, BadTime):
+            print(f"Error: {error}", file=sys.stderr)
+        else:
+            show_traceback(kind, error, traceback)
 
-
-class GradeSubmission(NbGraderPreprocessor):
-    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        lesson = Lesson(Course.here(), resources["nbgrader"]["assignment"])
-        submission = Submission(lesson, resources["nbgrader"]["student"])
-        with open_gradebook(lesson.course) as book:
-            recorder = Recorder(book, lesson)
-            try:
-                with _STANDING_PANEL.for_lesson(lesson) as panel:
-                    graded = panel.grade(submission)
-            except (CourseError, OSError) as problem:
-                # nbgrader has already added rows, which it would count as a zero.
-                recorder.record_problem(submission, str(problem))
-                raise
-            recorder.record(submission, graded)
-        for note in graded.repairs + graded.flags:
-            self.log.warning("%s: %s", submission.student, note)
-        return nbformat.from_dict(json.loads(graded.notebook_text)), resources
+    sys.excepthook = show

@@ -60,7 +60,7 @@ class Panel:
 
 
 class StandingPanel:
-    """nbgrader asks for one submission at a time, so the judges wait a while for the next."""
+    """Formgrader asks for one submission at a time, so the judges wait a while for the next."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
@@ -76,12 +76,11 @@ class StandingPanel:
             if self._timer:
                 self._timer.cancel()
             # Judges that were started before a check was edited still have the old one.
-            if self._purpose != (purpose := (lesson.course.root, lesson.fingerprint)):
+            if self._purpose != (purpose := (lesson.course.root, lesson.basis)):
                 self._close()
             try:
                 if self._panel is None:
                     panel = Panel(self._open.enter_context(Judges()), lesson.course, [lesson.name])
-                    panel.rehearse(lesson)
                     self._panel, self._purpose = panel, purpose
                 yield self._panel
             except BaseException:

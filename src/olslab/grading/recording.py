@@ -1,93 +1,114 @@
 """Writing one submission's outcome into the gradebook, in a single transaction."""
 
 import dataclasses
+from collections.abc import Iterator
 from typing import Any
 
 from nbgrader import api
 
-from olslab.course import cells
 from olslab.execution.outputs import storable
+from olslab.grading import shelf, tables
+from olslab.grading.changes import change_between
 from olslab.grading.exam import Graded
-from olslab.grading.gradebook import Record, register
 from olslab.grading.lesson import Lesson
+from olslab.grading.register import register
+from olslab.grading.results import Reader
 from olslab.grading.submission import Submission
+from olslab.grading.tables import Grading, Record
+
+_BLANK_AFTER_WORK = "This submission is blank, and the one that it replaces was not."
 
 
 class Recorder:
     def __init__(self, book: api.Gradebook, lesson: Lesson) -> None:
-        self._db, self._lesson = book.db, lesson.name
-        notebook = register(book, lesson.name, lesson.template)
+        self._db, self._lesson = book.db, lesson
+        self._reader, known = Reader(book, lesson), tables.records(book, lesson.name)
+        # Format 1 has only the gradebook's cells to say what its marks were out of.
+        self._db.add_all(tables.gradings(book, lesson.name, known).values())
+        notebook = register(book, lesson, known)
         self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
-        self._grade_cells = {cell.id: cell.name for cell in notebook.grade_cells}
-        self._answer_cells = {cell.id: cell.name for cell in notebook.solution_cells}
+        self._cells = {
+            api.Grade: {cell.id: cell.name for cell in notebook.grade_cells},
+            api.Comment: {cell.id: cell.name for cell in notebook.solution_cells},
+        }
 
     def record(self, submission: Submission, graded: Graded) -> None:
-        record = self._record_of(submission)
-        submitted = self._submitted(submission.student) or self._add(submission.student)
+        submitted = self._submitted(submission.student)
+        record, grading = self._record_of(submission), self._db.get(Grading, self._key(submission))
+        before = self._reader.result(submission, submitted, record, grading)
+        submitted = submitted or self._add(submission.student)
+        grading = grading or self._add_grading(submission)
+        rows = list(self._rows(submitted))
+        # The same work has the same answers, however a later olslab digests them.
+        work = {part: submission.basis[part] for part in ("work", "documents")}
+        is_new_work = any(grading.basis.get(part, now) != now for part, now in work.items())
+        had_answers = any(record.answers.values())
+
+        # A person's entries belong to the answer that they read, and return if it does.
+        staying = {row: _entry(row, dict(grading.points).get(name)) for row, name in rows}
+        for row, name in rows:
+            if is_new_work and record.answer_of(name) in record.answers:
+                shelf.put(record, type(row), name, staying.pop(row))
+        record.answers = graded.answers
+        for row, name in rows:
+            returning = shelf.take(record, type(row), name)
+            self._fill(row, name, staying.get(row) or returning, graded)
+
+        flags = [*graded.flags, *filter(None, (shelf.reminder(record, *each) for each in rows))]
+        if not any(graded.answers.values()) and (had_answers or _BLANK_AFTER_WORK in record.flags):
+            flags.append(_BLANK_AFTER_WORK)
+        _set_flags(submitted, record, grading, list(dict.fromkeys(flags)), is_new_work=is_new_work)
         submitted.assignment.timestamp = graded.timestamp
-        flags = list(graded.flags)
-
-        def follow_answer(row: Any, name: str, *fields: str) -> None:
-            """A person's marks belong to the answer that they read, and return if it does."""
-            answer = name if name in graded.answers else cells.exercise_of(name)
-            now = graded.answers[answer]
-            if (before := record.answers.get(answer, now)) == now:
-                return
-            shelf, key = dict(record.set_aside), f"{type(row).__name__}:{name}"
-            given = {field: getattr(row, field) for field in fields}
-            if any(value is not None for value in given.values()):
-                shelf[f"{key}:{before}"] = given
-                quoted = ", ".join(repr(value) for value in given.values() if value is not None)
-                flags.append(f"{answer} has changed since it was given {quoted}. Mark it again.")
-            returning = shelf.pop(f"{key}:{now}", {})
-            for field in fields:
-                setattr(row, field, returning.get(field))
-            record.set_aside = shelf
-
-        for grade in submitted.grades:
-            name = self._grade_cells[grade.cell_id]
-            follow_answer(grade, name, "manual_score", "extra_credit")
-            grade.auto_score = graded.scores[name]
-            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
-        for comment in submitted.comments:
-            name = self._answer_cells[comment.cell_id]
-            follow_answer(comment, name, "manual_comment")
-            is_blank = not graded.answers[name] and graded.scores.get(name, 0) is not None
-            comment.auto_comment = "No response." if is_blank else None
-
-        submitted.flagged = submitted.flagged or bool(set(flags) - set(record.flags))
-        record.problem, record.answers = None, graded.answers
+        record.problem, record.repairs = None, graded.repairs
         record.verdicts = {name: dataclasses.asdict(v) for name, v in graded.verdicts.items()}
-        record.repairs, record.flags = graded.repairs, flags
+        grading.basis, grading.points = submission.basis, list(self._lesson.points.items())
+        if before.marks:
+            self._db.flush()
+            after = self._reader.result(submission, submitted, record, grading)
+            if change := change_between(before, after):
+                grading.changes = [*grading.changes, change]
         self._db.commit()
 
     def record_problem(self, submission: Submission, problem: str) -> None:
-        """Leave no automatic score that could be read as this submission's."""
+        """Any earlier marks stay, and wait for a regrade."""
         self._record_of(submission).problem = storable(problem)
-        if submitted := self._submitted(submission.student):
-            for grade in submitted.grades:
-                grade.auto_score, grade.needs_manual_grade = None, True
-            by_hand = [
-                submitted.assignment.extension,
-                *(comment.manual_comment for comment in submitted.comments),
-                *(g.manual_score for g in submitted.grades),
-                *(g.extra_credit for g in submitted.grades),
-            ]
-            if all(entry is None for entry in by_hand):
-                # nbgrader would count a submission with no scores as a zero.
-                rows = (*submitted.grades, *submitted.comments, submitted, submitted.assignment)
-                for row in rows:
-                    self._db.delete(row)
         self._db.commit()
 
+    def _rows(self, submitted: api.SubmittedNotebook) -> Iterator[tuple[Any, str]]:
+        """Its Grade or Comment for each of the lesson's cells, with the cell's grade id."""
+        for kind, rows in ((api.Grade, submitted.grades), (api.Comment, submitted.comments)):
+            present = {row.cell_id for row in rows}
+            rows.extend(kind(cell_id=cell) for cell in self._cells[kind] if cell not in present)
+            yield from ((row, self._cells[kind][row.cell_id]) for row in rows)
+
+    def _fill(self, row: Any, name: str, entry: dict[str, Any], graded: Graded) -> None:
+        for field in shelf.BY_HAND[type(row)]:
+            setattr(row, field, entry.get(field))
+        if isinstance(row, api.Comment):
+            row.auto_comment = None if graded.answers[name] else "No response."
+            return
+        if row.manual_score is not None:
+            row.manual_score = _rescaled(
+                row.manual_score, entry.get("points"), self._lesson.points[name]
+            )
+        row.auto_score = graded.scores[name]
+        row.needs_manual_grade = row.auto_score is None and row.manual_score is None
+
+    def _key(self, submission: Submission) -> dict[str, str]:
+        return {"lesson": self._lesson.name, "student": submission.student}
+
     def _record_of(self, submission: Submission) -> Record:
-        record: Record | None = self._db.get(Record, (self._lesson, submission.student))
+        record: Record | None = self._db.get(Record, self._key(submission))
         if record is None:
-            record = Record(lesson=self._lesson, student=submission.student)
-            record.answers, record.set_aside, record.flags = {}, {}, []
+            record = Record(**self._key(submission), answers={}, set_aside={}, flags=[])
             self._db.add(record)
         record.fingerprint = submission.fingerprint
         return record
+
+    def _add_grading(self, submission: Submission) -> Grading:
+        grading = Grading(**self._key(submission), basis={"work": ""}, points=[], changes=[])
+        self._db.add(grading)
+        return grading
 
     def _submitted(self, student: str) -> api.SubmittedNotebook | None:
         query = self._db.query(api.SubmittedNotebook).filter_by(notebook_id=self._notebook_id)
@@ -101,10 +122,37 @@ class Recorder:
         key = {"assignment_id": self._assignment_id, "student_id": student}
         assignment = self._db.query(api.SubmittedAssignment).filter_by(**key).one_or_none()
         submitted = api.SubmittedNotebook(
-            notebook_id=self._notebook_id,
-            assignment=assignment or api.SubmittedAssignment(**key),
-            grades=[api.Grade(cell_id=cell) for cell in self._grade_cells],
-            comments=[api.Comment(cell_id=cell) for cell in self._answer_cells],
+            notebook_id=self._notebook_id, assignment=assignment or api.SubmittedAssignment(**key)
         )
         self._db.add(submitted)
         return submitted
+
+
+def _entry(row: Any, points: float | None) -> dict[str, Any]:
+    """What a person has entered, with the points that it was out of."""
+    entry = shelf.given_by_hand(row)
+    return entry | {"points": points} if entry and isinstance(row, api.Grade) else entry
+
+
+def _rescaled(score: float, old_points: float | None, points: float) -> float:
+    """A manual mark keeps its share of the points when they change."""
+    if old_points and old_points != points:
+        score = round(score * points / old_points, 12)
+    return min(score, points)
+
+
+def _set_flags(
+    submitted: api.SubmittedNotebook,
+    record: Record,
+    grading: Grading,
+    flags: list[str],
+    *,
+    is_new_work: bool,
+) -> None:
+    """A flag that a person has settled stays so, and one that a person has set stays too."""
+    was_flagged = bool(submitted.flagged)
+    grading.is_flagged_by_hand = was_flagged and bool(
+        grading.is_flagged_by_hand or not record.flags
+    )
+    unseen = flags if is_new_work or was_flagged else set(flags) - set(record.flags)
+    submitted.flagged, record.flags = grading.is_flagged_by_hand or bool(unseen), flags

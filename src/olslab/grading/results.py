@@ -1,182 +1,151 @@
-"""Each student's standing in a lesson, as feedback, sheets and reports need it."""
+"""Reading results from the gradebook. Nothing here changes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import joinedload, selectinload
 
-from olslab.course import cells
-from olslab.course.cells import Role
 from olslab.course.layout import Course
 from olslab.execution.verdict import Verdict
-from olslab.grading.gradebook import Record, open_gradebook, records, register
+from olslab.grading import basis, shelf, tables
+from olslab.grading.gradebook import has_gradebook, read_gradebook, taking_turns
 from olslab.grading.lesson import Lesson
+from olslab.grading.marks import Mark, Result
 from olslab.grading.submission import Submission
+from olslab.grading.tables import Grading, Record
 
-_CHANGED = "It or the lesson has changed since it was graded. Run `olslab grade`."
-_GONE = "The lesson's tests or points have changed, and its folder in submitted/ is gone."
-
-
-@dataclass(frozen=True)
-class Mark:
-    """One test cell or written answer."""
-
-    grade_id: str
-    # The id of the answer cell that it marks.
-    exercise: str
-    points: float
-    # With any manual mark and extra credit. None while a written answer is unmarked.
-    score: float | None
-    # None for a written answer.
-    verdict: Verdict | None
-
-
-@dataclass(frozen=True)
-class Result:
-    student: str
-    name: str
-    # Why there are no marks: it could not be graded, or has not been since it changed.
-    problem: str | None = None
-    marks: list[Mark] = field(default_factory=list)
-    # The instructor's, by the id of the answer cell.
-    comments: dict[str, str] = field(default_factory=dict)
-    repairs: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
-    is_late: bool = False
-    late_penalty: float = 0
-    # The lesson or olslab has changed since these marks were given, and it can be graded again.
-    awaits_regrade: bool = False
-
-    @property
-    def total(self) -> float | None:
-        """The final mark, or None until there is one."""
-        if self.why_no_total:
-            return None
-        return sum(mark.score or 0 for mark in self.marks) - self.late_penalty
-
-    @property
-    def why_no_total(self) -> str | None:
-        if self.problem:
-            return f"not graded. {self.problem}"
-        if any(mark.score is None for mark in self.marks):
-            return "a written answer is not marked yet."
-        return None
-
-    @property
-    def out_of(self) -> float:
-        return sum(mark.points for mark in self.marks)
-
-    @property
-    def by_exercise(self) -> dict[str, list[Mark]]:
-        grouped: dict[str, list[Mark]] = {}
-        for mark in self.marks:
-            grouped.setdefault(mark.exercise, []).append(mark)
-        return grouped
-
-    @property
-    def late_notes(self) -> list[str]:
-        return [f"Late, with a penalty of {self.late_penalty:g}."] if self.is_late else []
-
-
-def load_results(book: api.Gradebook, lesson: Lesson, only: str | None = None) -> list[Result]:
-    """One for each student who has submitted the lesson, in the order of their ids.
-
-    Late penalties are worked out afresh, since due dates and manual marks change after grading.
-    """
-    notebook = register(book, lesson.name, lesson.template)
-    cell_names = {cell.id: cell.name for cell in (*notebook.grade_cells, *notebook.solution_cells)}
-    query = book.db.query(api.SubmittedNotebook).filter_by(notebook_id=notebook.id)
-    if only:
-        query = query.join(api.SubmittedAssignment).filter_by(student_id=only)
-    query = query.options(
-        joinedload(api.SubmittedNotebook.assignment),
-        selectinload(api.SubmittedNotebook.grades),
-        selectinload(api.SubmittedNotebook.comments),
-    )
-    submitted = {each.assignment.student_id: each for each in query}
-    names = {s.id: " ".join(filter(None, [s.first_name, s.last_name])) for s in book.students}
-    known = records(book, lesson.name)
-    marked_cells = [
-        (cells.grade_id(cell), cells.points(cell))
-        for cell in cells.with_role(lesson.template, Role.TEST, Role.WRITTEN)
-    ]
-    tests = set(map(cells.grade_id, cells.with_role(lesson.template, Role.TEST)))
-    config = lesson.course.config
-    late_policy = AssignLatePenalties(config=config).plugin_class(config=config)
-
-    def result_of(student: str) -> Result:
-        name, record, row = names.get(student, ""), known.get(student), submitted.get(student)
-        submission = Submission(lesson, student)
-        problem = _problem(submission, record)
-        if problem or not record or not row:
-            return Result(student, name, problem or "It is waiting for `olslab grade`.")
-        grades = {cell_names[grade.cell_id]: grade for grade in row.grades}
-        marks = [_mark(grades[each], each, points, record) for each, points in marked_cells]
-        is_current = _is_current(submission, record)
-        if not is_current and not all(
-            _still_fits(grades[mark.grade_id], mark, mark.grade_id in tests) for mark in marks
-        ):
-            return Result(student, name, _CHANGED if submission.folder.is_dir() else _GONE)
-        score = sum(mark.score or 0 for mark in marks)
-        # The LMS's marker gives no time, so it counts as the shortest lateness.
-        is_marked_late = submission.is_marked_late and not row.assignment.extension
-        seconds = row.assignment.total_seconds_late or float(is_marked_late)
-        penalty = late_policy.late_submission_penalty(student, score, seconds) if seconds else None
-        row.late_submission_penalty = penalty and min(max(penalty, 0), score)
-        comments = {cell_names[each.cell_id]: each.manual_comment for each in row.comments}
-        return Result(
-            student,
-            name,
-            marks=marks,
-            comments={cell: comment for cell, comment in comments.items() if comment},
-            repairs=record.repairs,
-            flags=record.flags,
-            is_late=seconds > 0,
-            late_penalty=row.late_submission_penalty or 0,
-            awaits_regrade=not is_current and submission.folder.is_dir(),
-        )
-
-    everyone = [only] if only else sorted({*lesson.course.students(lesson.name), *submitted})
-    results = [result_of(student) for student in everyone]
-    book.db.commit()
-    return results
+_NOT_GRADED_YET = "It is waiting for `olslab grade`."
 
 
 def class_results(course: Course, wanted: Sequence[str] | None) -> dict[Lesson, list[Result]]:
-    lessons = [Lesson(course, name) for name in course.submitted_lessons(wanted)]
-    with open_gradebook(course) as book:
-        return {lesson: load_results(book, lesson) for lesson in lessons}
+    """For those of the wanted lessons that have a submission or a mark."""
+    if not has_gradebook(course):
+        return {
+            Lesson(course, name): [Result(s, "", _NOT_GRADED_YET) for s in course.students(name)]
+            for name in course.submitted_lessons(wanted)
+        }
+    with taking_turns(course), read_gradebook(course) as book:
+        names = course.submitted_lessons(wanted, tables.lessons_with_records(book))
+        lessons = [Lesson(course, name) for name in names]
+        return {lesson: Reader(book, lesson).results() for lesson in lessons}
 
 
-def _problem(submission: Submission, record: Record | None) -> str | None:
-    if record is None:
-        return None
-    if (
-        submission.folder.is_dir()
-        and record.fingerprint.split(":")[1] != submission.work_fingerprint
-    ):
-        return _CHANGED
-    return record.problem
+def current_results(lesson: Lesson, only: str | None = None) -> list[Result]:
+    """Does not wait for a command that is grading, so that a web page need not."""
+    with read_gradebook(lesson.course) as book:
+        return Reader(book, lesson).results(only)
 
 
-def _is_current(submission: Submission, record: Record) -> bool:
-    if submission.folder.is_dir():
-        return record.fingerprint == submission.fingerprint
-    return record.fingerprint.startswith(submission.lesson.fingerprint)
+class Reader:
+    """Marks are read as they were given. The lesson says only whether they are out of date."""
+
+    def __init__(self, book: api.Gradebook, lesson: Lesson) -> None:
+        self._book, self._db, self._lesson = book, book.db, lesson
+        config = lesson.course.config
+        self._late_policy = AssignLatePenalties(config=config).plugin_class(config=config)
+
+    def rows(self, only: str | None = None) -> dict[str, api.SubmittedNotebook]:
+        query = self._db.query(api.SubmittedNotebook).join(api.Notebook)
+        query = query.filter(api.Notebook.name == self._lesson.name)
+        if only:
+            query = query.join(api.SubmittedNotebook.assignment).filter_by(student_id=only)
+        query = query.options(
+            joinedload(api.SubmittedNotebook.assignment),
+            selectinload(api.SubmittedNotebook.grades).selectinload(api.Grade.cell),
+            selectinload(api.SubmittedNotebook.comments).selectinload(api.Comment.cell),
+        )
+        return {row.assignment.student_id: row for row in query}
+
+    def results(self, only: str | None = None) -> list[Result]:
+        """One for each student with a submission or a mark, in the order of their ids."""
+        rows = self.rows(only)
+        people = self._db.query(api.Student.id, api.Student.first_name, api.Student.last_name)
+        names = {student: " ".join(filter(None, name)) for student, *name in people}
+        records = tables.records(self._book, self._lesson.name)
+        gradings = tables.gradings(self._book, self._lesson.name, records)
+        everyone = [only] if only else {*self._lesson.course.students(self._lesson.name), *rows}
+        return [
+            self.result(
+                Submission(self._lesson, student),
+                rows.get(student),
+                records.get(student),
+                gradings.get(student),
+                names.get(student, ""),
+            )
+            for student in sorted(everyone)
+        ]
+
+    def result(
+        self,
+        submission: Submission,
+        row: api.SubmittedNotebook | None,
+        record: Record | None,
+        grading: Grading | None,
+        name: str = "",
+    ) -> Result:
+        student = submission.student
+        is_tried = record and record.problem and record.fingerprint == submission.fingerprint
+        problem = record.problem if record and is_tried else None
+        if not (record and grading and row):
+            return Result(student, name, problem or _NOT_GRADED_YET)
+
+        marks = _marks(row, record, grading)
+        is_late, penalty = self._lateness(submission, row, grading, Result("", "", marks=marks))
+        return Result(
+            student,
+            name,
+            problem,
+            marks,
+            comments=_comments(row, record),
+            repairs=record.repairs,
+            flags=(record.flags or ["Flagged by hand in Formgrader."]) if row.flagged else [],
+            settled_flags=[] if row.flagged else record.flags,
+            is_late=is_late,
+            late_penalty=penalty,
+            outdated_by=basis.differences(grading.basis, submission.basis),
+            is_archived=not submission.folder.is_dir(),
+            changes=grading.changes,
+            marking_id=row.id,
+        )
+
+    def _lateness(
+        self, submission: Submission, row: api.SubmittedNotebook, grading: Grading, marked: Result
+    ) -> tuple[bool, float]:
+        """Worked out afresh, since due dates and manual marks change after grading."""
+        handed_in = row.assignment
+        # Format 1 kept the LMS's marker only in the submission's folder.
+        marker = grading.basis.get("late marker", submission.is_marked_late)
+        is_marked_late = bool(marker) and not handed_in.extension
+        if handed_in.assignment.duedate is None:
+            return is_marked_late, 0
+        # The marker gives no time, so it counts as the shortest lateness.
+        if not (seconds := handed_in.total_seconds_late or float(is_marked_late)):
+            return False, 0
+        score = marked.before_penalty
+        penalty = self._late_policy.late_submission_penalty(submission.student, score, seconds)
+        return True, min(max(penalty or 0, 0), score)
 
 
-def _still_fits(grade: api.Grade, mark: Mark, is_test: bool) -> bool:
-    """Whether a mark from an earlier version of the lesson can stand for the present one."""
-    if is_test and (mark.verdict is None or grade.auto_score not in (0, mark.points)):
-        return False
-    return (grade.manual_score or 0) <= mark.points
+def _marks(row: api.SubmittedNotebook, record: Record, grading: Grading) -> list[Mark]:
+    grades = {grade.cell.name: grade for grade in row.grades}
+    marks = []
+    for name, points in grading.points:
+        if grade := grades.get(name):
+            given = shelf.given_by_hand(grade) | {"auto_score": grade.auto_score}
+        else:
+            given = shelf.look(record, api.Grade, name)
+        automatic = given.get("auto_score")
+        # Format 1 could keep a mark beside points that had since been lowered.
+        automatic = automatic and min(automatic, points)
+        if (score := given.get("manual_score", automatic)) is not None:
+            score = min(float(score), points) + float(given.get("extra_credit") or 0)
+        verdict = Verdict(**record.verdicts[name]) if name in record.verdicts else None
+        marks.append(Mark(name, record.answer_of(name), points, score, verdict, automatic))
+    return marks
 
 
-def _mark(grade: api.Grade, grade_id: str, points: float, record: Record) -> Mark:
-    is_marked = grade.auto_score is not None or grade.manual_score is not None
-    score = grade.score if is_marked else None
-    if verdict := record.verdicts.get(grade_id):
-        return Mark(grade_id, cells.exercise_of(grade_id), points, score, Verdict(**verdict))
-    return Mark(grade_id, grade_id, points, score, None)
+def _comments(row: api.SubmittedNotebook, record: Record) -> dict[str, str]:
+    shelved = {n: shelf.look(record, api.Comment, n).get("manual_comment") for n in record.answers}
+    comments = shelved | {comment.cell.name: comment.manual_comment for comment in row.comments}
+    return {name: comment for name, comment in comments.items() if comment}

@@ -9,12 +9,14 @@ from pathlib import Path
 from olslab.course import cells
 from olslab.course.cells import Role
 from olslab.course.repair import Repaired
+from olslab.course.saved import readable
 from olslab.execution import probe
 from olslab.execution.examiner import Examiner
 from olslab.execution.outputs import first_error
 from olslab.execution.remote import Workers
 from olslab.execution.runs import run_notebook
 from olslab.execution.verdict import PASSED, Outcome
+from olslab.grading.answers import answer_digests
 from olslab.grading.choosing import chosen_work
 from olslab.grading.exam import Exam, Graded
 from olslab.grading.prose import make_showable
@@ -31,27 +33,23 @@ def grade(
 ) -> Graded:
     repaired = chosen_work(exam, folder, files)
     repaired.other_writing.extend(f"{file.name} was handed in too" for file in documents[:3])
-    return score(workers, exam, repaired)
+    return score(workers, exam, repaired, [*documents, *(files if len(files) > 1 else [])])
 
 
-def score(workers: Workers, exam: Exam, repaired: Repaired) -> Graded:
+def score(
+    workers: Workers, exam: Exam, repaired: Repaired, other_files: Sequence[Path] = ()
+) -> Graded:
     notebook = repaired.notebook
     outcome = run_notebook(notebook, repaired.saved, _examiner(exam), workers)
-
+    answers = answer_digests(exam.template, repaired, readable(other_files))
     placeholders = {cell.id: cell.source for cell in exam.template.cells}
-    answers = {
-        cells.grade_id(cell): None
-        if cell.source == placeholders[cell.id]
-        else cells.digest(cell.source + str(cell.get("attachments", "")))
-        for cell in cells.with_role(notebook, Role.ANSWER, Role.WRITTEN)
-    }
     scores: dict[str, float | None] = {}
     flags = list(repaired.doubts)
     for cell in cells.with_role(notebook, Role.TEST, Role.WRITTEN):
         name = cells.grade_id(cell)
         if cells.role(cell) is Role.TEST:
             scores[name] = cells.points(cell) if outcome.verdicts[name].status == PASSED else 0.0
-        elif answers[name]:
+        elif cell.source != placeholders[cell.id]:
             scores[name] = None
         else:
             # Only a notebook with none of the student's words in it is a zero without a reading.

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from nbgrader.utils import parse_utc
-
-from olslab.course.saved import MAX_NOTEBOOK_MB, may_be_essay, may_be_notebook
-from olslab.errors import Ungradable
-from olslab.grading.lesson import Lesson, fingerprint
+from olslab.course import cells
+from olslab.course.saved import may_be_essay, may_be_notebook, readable
+from olslab.errors import BadTime, Ungradable
+from olslab.files import fingerprint
+from olslab.grading.basis import Basis
+from olslab.grading.lesson import Lesson
+from olslab.grading.times import in_utc
 
 TIMESTAMP_FILE = "timestamp.txt"
 # Written by nbgrader's exchange, which needs it back in order to return feedback.
@@ -58,14 +60,20 @@ class Submission:
         return sorted(found)
 
     @functools.cached_property
-    def fingerprint(self) -> str:
-        """Changes whenever the submission has to be graded again: "lesson:work[:documents]"."""
-        documents = [fingerprint(_readable(self.documents))[:16]] if self.documents else []
-        return ":".join([self.lesson.fingerprint, self.work_fingerprint, *documents])
+    def basis(self) -> Basis:
+        """Of a folder that has been archived, nothing is known to have changed."""
+        if not self.folder.is_dir():
+            return self.lesson.basis
+        return self.lesson.basis | {
+            "work": fingerprint(readable([*self.files, self.folder / TIMESTAMP_FILE])),
+            "documents": fingerprint(readable(self.documents))[:12],
+            "late marker": "late" * self.is_marked_late,
+        }
 
-    @functools.cached_property
-    def work_fingerprint(self) -> str:
-        return fingerprint(_readable([*self.files, self.folder / TIMESTAMP_FILE]))
+    @property
+    def fingerprint(self) -> str:
+        """The whole basis, and the work, in the shape that format 1 has."""
+        return f"{cells.digest(str(self.basis))}:{self.basis.get('work')}"
 
     @property
     def is_marked_late(self) -> bool:
@@ -75,16 +83,6 @@ class Submission:
         file = self.folder / TIMESTAMP_FILE
         try:
             text = file.read_text(encoding="utf-8-sig").strip() if file.is_file() else ""
-            return parse_utc(text) if text else None
-        except (OSError, ValueError, OverflowError) as error:
-            raise Ungradable(f"{TIMESTAMP_FILE} does not hold a date and time.") from error
-
-
-def _readable(files: list[Path]) -> list[Path]:
-    return [
-        file
-        for file in files
-        if file.is_file()
-        and os.access(file, os.R_OK)
-        and file.stat().st_size <= MAX_NOTEBOOK_MB * 2**20
-    ]
+            return in_utc(text)
+        except (OSError, UnicodeError, BadTime) as error:
+            raise Ungradable(f"{TIMESTAMP_FILE} does not hold a date and time. {error}") from error

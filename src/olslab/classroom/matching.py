@@ -1,0 +1,62 @@
+"""Which rows of a grade sheet are a submission's. In doubt, none is."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+
+from olslab.classroom.sheets import Row, Sheet
+from olslab.grading.marks import Result
+
+# What is left of a letter that the sheet's encoding lacks, or that is not UTF-8.
+_LOST_LETTER = re.compile("[?\udc80-\udcff]")
+
+
+def matched_rows(sheet: Sheet, results: Sequence[Result]) -> list[tuple[Result, list[Row]]]:
+    rows = sheet.student_rows()
+    by_login: dict[str, list[Row]] = defaultdict(list)
+    by_group: dict[str, list[Row]] = defaultdict(list)
+    logins = [sheet.column(each) for each in ("SIS User ID", "SIS Login ID", "Email address")]
+    group_column = sheet.column("Group") if sheet.is_moodle else None
+    for row in rows.values():
+        for login in {sheet.cell(row, column) for column in logins}:
+            by_login[login].append(row)
+        if group := _as_in_file_name(sheet.cell(row, group_column)):
+            by_group[group].append(row)
+
+    def rows_of(result: Result) -> list[Row]:
+        if members := by_group.get(_as_in_file_name(result.name)):
+            return members if len({sheet.cell(row, group_column) for row in members}) == 1 else []
+        if not result.name:
+            # A plain folder's name may be any kind of id, so it must point to one row only.
+            found = {id(r): r for r in [rows.get(result.student), *by_login[result.student]] if r}
+            return list(found.values()) if len(found) == 1 else []
+        # `collect` makes 7-2 of a second Moodle number 7.
+        row = rows.get(re.sub(r"-\d+$", "", result.student) if sheet.is_moodle else result.student)
+        if row is None:
+            return by_login[result.student] if len(by_login[result.student]) == 1 else []
+        return [row] if not sheet.is_moodle or _is_named(sheet, row, result.name) else []
+
+    return [(result, rows_of(result)) for result in results]
+
+
+def _is_named(sheet: Sheet, row: Row, name: str) -> bool:
+    """A Moodle group's number can be some participant's too, so the names must agree."""
+    identifier = sheet.cell(row, sheet.column("Identifier") or 0)
+    if _as_in_file_name(name) == _as_in_file_name(identifier.rstrip("0123456789")):
+        return True  # It was downloaded under blind marking.
+    # In a translated worksheet the name is known only by its place.
+    full_name = unicodedata.normalize("NFC", sheet.cell(row, sheet.column("Full name") or 1))
+    if _LOST_LETTER.search(full_name):
+        name, full_name = (re.sub(r"[^\x00-\x7f]|\?", "", each) for each in (name, full_name))
+    # Older Moodles put the group's name first, and some sites add a login.
+    return bool(_words(full_name)) and _words(full_name) <= _words(name)
+
+
+def _as_in_file_name(name: str) -> str:
+    """Moodle drops or replaces punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", name))
+
+
+def _words(name: str) -> set[str]:
+    return set(map(_as_in_file_name, re.split(r"[\s_-]", name.casefold()))) - {""}
