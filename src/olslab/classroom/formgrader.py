@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.server_extensions.formgrader import base
+from traitlets import Bool
 from traitlets.config import Config
 
 from olslab.course import cells
@@ -36,6 +37,8 @@ class WithOurResults(NbGraderAPI):
 
     Formgrader makes one of these for each request.
     """
+
+    is_olslab = Bool(False).tag(config=True)
 
     def get_submissions(self, assignment_id: str) -> list[Listed]:
         return [self._mended(row, assignment_id) for row in super().get_submissions(assignment_id)]
@@ -102,7 +105,7 @@ class WithOurResults(NbGraderAPI):
     @functools.cached_property
     def _lessons(self) -> dict[str, dict[str, Result] | None]:
         """With the results that have been read so far."""
-        return dict.fromkeys(self._course.lessons() if "WithOurResults" in self.config else [])
+        return dict.fromkeys(self._course.lessons() if self.is_olslab else [])
 
     @functools.cached_property
     def _course(self) -> Course:
@@ -117,6 +120,8 @@ class WithOurResults(NbGraderAPI):
 
 def _result_shown(resources: dict[str, Any]) -> Result:
     course = Course(Path(resources["metadata"]["path"]).parents[2])
+    if resources["assignment_id"] not in course.lessons():  # another course on the same server
+        return Result(resources["student"], "")
     lesson = Lesson(course, resources["assignment_id"])
     return current_results(lesson, only=resources["student"])[0]
 

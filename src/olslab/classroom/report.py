@@ -58,6 +58,8 @@ class Summary:
         failures = {name: each.total() - each[PASSED] for name, each in self.statuses.items()}
         self.hardest = _commonest(+Counter(failures), _EXERCISES_SHOWN)
         self.mistakes = list(self._mistakes())
+        shared = Counter({each: each.count for each in self.mistakes if each.count > 1})
+        self.n_common = len(_commonest(shared, _MISTAKES_SHOWN)) or len(self.mistakes)
 
     def _mistakes(self) -> Iterator[Mistake]:
         counts: Counter[tuple[str, str]] = Counter()
@@ -70,8 +72,8 @@ class Summary:
             }
             counts.update(made.keys())
             advice |= {key: text for key, text in made.items() if text}
-        for key in _commonest(counts, _MISTAKES_SHOWN):
-            yield Mistake(*key, counts[key], advice.get(key, ""))
+        for key, count in counts.most_common():
+            yield Mistake(*key, count, advice.get(key, ""))
 
 
 def report_page(results: Mapping[Lesson, Sequence[Result]], folder: Path, jupyter: str) -> bytes:
