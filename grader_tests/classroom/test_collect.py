@@ -97,6 +97,16 @@ def test_a_blank_upload_that_is_collected_on_its_own_does_not_displace_work(cour
     assert (receipt.is_taken, collected(course)) == (False, {"101": SOLVED})
 
 
+@pytest.mark.parametrize("pattern", ["{}_301_100200{}_x.ipynb", "room_a/{}.ipynb"])
+def test_work_under_another_name_does_not_replace_what_is_collected(course, tmp_path, pattern):
+    for number, (name, content) in enumerate([("one", SOLVED), ("two", WRONG)]):
+        other = pattern.replace("301", "302").replace("_a/", "_b/").format("three", 9)
+        files = {pattern.format(name, number): content, other: SOLVED}
+        receipts = collect(course, LESSON, zipped(tmp_path / "d.zip", files))
+    assert "may be someone else's" in receipts[0].note
+    assert list(collected(course).values()) == [SOLVED, SOLVED]
+
+
 def test_a_corrected_timestamp_is_taken(course, tmp_path):
     for day in (3, 1):
         files = {f"s1/{LESSON}.ipynb": SOLVED, "s1/timestamp.txt": f"2027-03-0{day} 12:00 UTC"}

@@ -10,9 +10,9 @@ from olslab.errors import CourseError
 L = "10_capstone"
 
 
-def owners_of(*names, known=None):
+def owners_of(*names, known=None, handed_in=()):
     paths = [PurePosixPath(name) for name in names]
-    return list(map(read_layout(paths, ["01_concepts", L], known or {}), paths))
+    return list(map(read_layout(paths, ["01_concepts", L], known or {}, handed_in), paths))
 
 
 @pytest.mark.parametrize(
@@ -68,6 +68,7 @@ def test_moodle(name):
         ([f"s1/work/{L}.ipynb"], ["s1"]),
         ([f"s1/olslab/work/{L}.ipynb", "s1/olslab/work/backups/lesson 10.ipynb"], ["s1", "s1"]),
         (["s1/draft.ipynb", "s1/final v2.ipynb"], ["s1", "s1"]),
+        (["s1_20270301_120000_a.ipynb"], ["s1_20270301_120000_a"]),
         ([f"work/{L}.ipynb"], [None]),
         (["Untitled.ipynb", "homework 3.ipynb", "s1.ipynb"], [None, None, "s1"]),
         (["s1.json", "s2.ipynb.txt", "s3.x.IPYNB"], ["s1", "s2", "s3.x"]),
@@ -92,6 +93,7 @@ def test_plain(names, students):
         ([f"s1/stats/{L}.ipynb"], "'s1' may be a student"),
         (["stats/s1.ipynb"], "'stats' may be a student"),
         ([f"A/s1/{L}.ipynb", f"A/s2/{L}.ipynb", f"B/s3/{L}.ipynb"], "'A' may hold several"),
+        (["secA/s1.ipynb", "secB/s2.ipynb"], "'secA' may hold several"),
         ([f"a:b/{L}.ipynb", f"a?b/{L}.ipynb"], "the same student"),
         ([f"Kim/{L}.ipynb", f"kim/{L}.ipynb"], "the same student"),
     ],
@@ -117,9 +119,17 @@ def test_moodles_default_group_has_an_owner():
         ({"7": "Team Blue"}, "7-2"),
         ({"7": "Team Blue", "7-2": "Student One"}, "7-2"),
         ({"7": "Student One"}, "7"),
-        ({"7": "Teilnehmer", "8": "Teilnehmer"}, "7"),
+        ({"7": "Teilnehmer", "8": "Teilnehmer"}, "7-2"),
     ],
 )
 def test_a_moodle_group_and_a_participant_with_one_number_stay_two(known, student):
     [owner] = owners_of(f"Student One_7_assignsubmission_file/{L}.ipynb", known=known)
     assert owner.student == student
+
+
+def test_a_blind_submission_gets_its_name_only_from_the_same_assignment():
+    named, blind = (f"{name}_7_assignsubmission_file/x.ipynb" for name in ("S One", "Participant"))
+    known = {"7": "S One", "7-2": "Participant"}
+    assert owners_of(blind, known={"7": "S One"}, handed_in=["7"])[0].student == "7-2"
+    assert owners_of(named, known=known, handed_in=["7-2"])[0].student == "7-2"
+    assert owners_of(named, known=known)[0].student == "7"

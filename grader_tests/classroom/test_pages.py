@@ -168,5 +168,6 @@ def test_the_simulated_class_goes_through_the_commands_that_demo_prints(course):
     assert [step[0] for step in steps] == ["collect", "grade", "feedback", "export", "report"]
     for step in steps:
         olslab(course.root / "demo", *step)
+    olslab(course.root / "demo", "handout", LESSON)
     assert "This class is simulated" in (course.root / "demo/report.html").read_text("utf-8")
     assert not (course.root / "gradebook.db").exists()

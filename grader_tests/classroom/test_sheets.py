@@ -172,6 +172,18 @@ def test_two_groups_with_one_folder_name_get_no_mark(tmp_path):
     assert [row[2] for row in after[3:]] == ["", "", ""]
 
 
+@pytest.mark.parametrize(("name", "mark"), [("someoneelse", []), ("Student Five", ["20.00"])])
+def test_a_number_is_taken_for_a_login_only_if_the_name_agrees(tmp_path, name, mark):
+    rows = with_cells(CANVAS, {(7, 2): "777"})
+    after, _ = filled(tmp_path, rows, [RESULTS[0], result("777", 14, 6, name)])
+    assert [row[4] for row in after[4:]] == mark
+
+
+def test_canvas_columns_in_another_order_keep_their_ids(tmp_path):
+    after, _ = filled(tmp_path, [[row[0], *row[:0:-1]] for row in CANVAS])
+    assert after[3] == ["Un, Élève", "18.50", "A", "s1", "101"]
+
+
 def test_a_row_with_two_claims_or_an_id_with_two_rows_is_left_alone(tmp_path):
     rows = with_cells(CANVAS, {(7, 2): "104"})
     twice = [result("101", 14, 6, "unélève"), result("s1", 0, 0)]

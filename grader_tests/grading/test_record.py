@@ -99,6 +99,14 @@ def test_a_regrade_lists_each_change_once_and_a_manual_mark_keeps_its_share(cour
     assert exported(course)["b"][WRITTEN] == "0.67"
 
 
+def test_a_manual_mark_outlasts_points_of_zero(course):
+    for points, total in ((0, 14), (0, 14), (3, 17)):
+        with editing_source(course) as source:
+            source[WRITTEN]["metadata"]["nbgrader"]["points"] = points
+        olslab(course, "grade", "--force")
+        assert results(course)["a"].total == total
+
+
 def test_a_class_that_is_all_archived_keeps_its_marks_and_pages(course):
     before = exported(course)
     for folder in ("submitted", "autograded"):

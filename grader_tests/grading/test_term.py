@@ -4,6 +4,7 @@ The model knows nothing of how marks are stored. For more runs: OLSLAB_TERMS=100
 """
 
 import os
+import random
 import shutil
 import tempfile
 from dataclasses import dataclass, field
@@ -22,9 +23,9 @@ from courses import (
     rows_of,
     toggle_flag,
 )
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, note, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from nbgrader.coursedir import CourseDirectory
 
 from olslab.classroom.collect import collect
@@ -37,7 +38,7 @@ from olslab.grading.marks import number
 from olslab.grading.panel import Panel
 from olslab.grading.results import class_results
 
-STUDENTS = st.sampled_from(["s1", "s2"])
+ESSAYS = ["One essay.", "Another essay."]
 KEPT = ("setup", "mae", "test_mae", "mse", "test_mse", WRITTEN)
 
 
@@ -85,15 +86,6 @@ class Person:
         }
 
 
-WORK = st.builds(
-    Work,
-    st.booleans(),
-    st.sampled_from(["One essay.", "Another essay."]),
-    st.sampled_from([1, 3]),
-    st.sampled_from([False, False, False, True]),
-)
-
-
 def shortened(notebook):
     notebook.cells[1:] = [cell for cell in notebook.cells if cell["id"] in KEPT]
     return notebook
@@ -115,13 +107,39 @@ class Term(RuleBasedStateMachine):
     def teardown(self):
         shutil.rmtree(self.folder)
 
-    @initialize(first=WORK, second=WORK)
-    def first_week(self, first, second):
-        self.collect("s1", first)
-        self.collect("s2", second)
+    @initialize(seed=st.integers())
+    def first_week(self, seed):
+        self.random = random.Random(seed)
+        for student in self.people:
+            self.collect(student, Work(True, ESSAYS[0], self.random.choice([1, 3]), False))
         self.grade(force=False)
+        for student in self.people:
+            self.mark(student, WRITTEN, 2 / 3)
 
-    @rule(student=STUDENTS, work=WORK)
+    @rule()
+    def do_anything(self):
+        """Left to pick the rules, Hypothesis leaves most of them out of a short run."""
+        pick = self.random.choice
+        student, either = pick(list(self.people)), pick([True, False])
+        work = Work(either, pick(ESSAYS), pick([1, 3]), is_damaged=self.random.random() < 0.2)
+        cell, share = pick([WRITTEN, "test_mse", "test_mae"]), pick([0, 2 / 3, 1])
+        edition = Edition(pick([1, 3, 6]), pick([True, False]), pick([True, False, False]))
+        action, *arguments = step = pick(
+            [
+                ("collect", student, work),
+                ("edit_source", edition),
+                ("edit_source", pick([self.edition, Edition()])),
+                ("grade", either),
+                ("grade", False),
+                ("mark", student, cell, share),
+                ("flag_or_settle", student),
+                ("move_due_date", pick([None, 2, 2, 4])),
+                ("archive", student, either),
+            ]
+        )
+        note(step)
+        getattr(self, action)(*arguments)
+
     def collect(self, student, work):
         self.archive(student, is_archived=False)
         notebook = shortened(Notebook.solved(**{WRITTEN: work.essay}))
@@ -136,7 +154,6 @@ class Term(RuleBasedStateMachine):
         assert all(receipt.is_taken for receipt in collect(self.course, LESSON, file.parents[1]))
         self.people[student].handed_in = work
 
-    @rule(edition=st.builds(Edition, st.sampled_from([1, 3, 6]), st.booleans(), st.booleans()))
     def edit_source(self, edition):
         self.edition, source = edition, shortened(Notebook(bench.COURSE.source(LESSON)))
         source[WRITTEN]["metadata"].pop("olslab")
@@ -149,7 +166,6 @@ class Term(RuleBasedStateMachine):
         source.cells[0]["source"] += " " * self.n_steps
         source.save(self.course.source(LESSON))
 
-    @rule(force=st.booleans())
     def grade(self, force):
         before = {student: self.standing(person) for student, person in self.people.items()}
         panel = Panel(bench.judges(), self.course, [LESSON])
@@ -163,32 +179,23 @@ class Term(RuleBasedStateMachine):
         ]
         assert [line.split(": ")[1] for line in batch.changes] == changed
 
-    @precondition(lambda self: any(person.work for person in self.people.values()))
-    @rule(
-        student=STUDENTS,
-        cell=st.sampled_from([WRITTEN, WRITTEN, "test_mse", "test_mae"]),
-        share=st.sampled_from([0, 2 / 3, 1]),
-    )
     def mark(self, student, cell, share):
         person = self.people[student]
         if person.work and cell in person.edition.points and cell in self.registered.points:
             mark_by_hand(self.course, student, share * person.edition.points[cell], cell=cell)
             person.by_hand[person.key(cell)] = share
 
-    @rule(student=STUDENTS)
     def flag_or_settle(self, student):
         if self.people[student].work:
             was_flagged = bool(self.results()[student].flags)
             toggle_flag(self.course, student)
             assert bool(self.results()[student].flags) != was_flagged
 
-    @rule(day=st.sampled_from([None, 2, 4]))
     def move_due_date(self, day):
         self.due_day = day
         with gradebook(self.course) as book:
             book.update_or_create_assignment(LESSON, duedate=day and f"2027-03-0{day} 12:00 UTC")
 
-    @rule(student=STUDENTS, is_archived=st.booleans())
     def archive(self, student, is_archived):
         person, places = self.people[student], [self.course.root / "submitted", self.folder]
         if person.work and person.is_archived != is_archived:
@@ -240,8 +247,8 @@ class Term(RuleBasedStateMachine):
 
 TestTerm = Term.TestCase
 TestTerm.settings = settings(
-    max_examples=int(os.environ.get("OLSLAB_TERMS", 6)),
-    stateful_step_count=25,
+    max_examples=int(os.environ.get("OLSLAB_TERMS", 5)),
+    stateful_step_count=40,
     derandomize=True,
     database=None,
     deadline=None,

@@ -27,6 +27,7 @@ from olslab.grading.lesson import Lesson
 from olslab.grading.submission import (
     LATE_FILE,
     RECORD_FILES,
+    SIGNED_FILE,
     TIMESTAMP_FILE,
     UPLOAD_FILE,
     Submission,
@@ -54,7 +55,12 @@ def collect(course: Course, lesson_name: str, download: Path) -> list[Receipt]:
         # A surname means that the names came from the instructor's own roster.
         names = {id_: "" if s.last_name else s.first_name or "" for id_, s in students.items()}
         paths = [entry.path for entry in notebooks if _may_be_this_lesson(entry, lesson)]
-        owner_of = read_layout(paths or [e.path for e in notebooks], course.lessons(), names)
+        owner_of = read_layout(
+            paths or [e.path for e in notebooks],
+            course.lessons(),
+            names,
+            set(course.students(lesson.name)),
+        )
         by_student: dict[str, dict[Entry, Owner]] = defaultdict(dict)
         for entry in notebooks:
             if owner := owner_of(entry.path):
@@ -202,6 +208,11 @@ def _store(
         is_untouched(f.read_bytes()) for f in submission.files
     ):
         return False, "untouched, so the work that is already collected stays"
+    if other := _other_sender(folder, owner):
+        return False, (
+            f"it may be someone else's, since {submission.student}'s work came as {other!r}. If it "
+            f"is theirs, collect it as {submission.student}/{lesson}.ipynb"
+        )
     if owner.upload and (folder / UPLOAD_FILE).is_file():
         if owner.upload < int((folder / UPLOAD_FILE).read_text()):
             return False, "older than the submission that is already collected"
@@ -217,6 +228,8 @@ def _store(
         write_whole(partial / safe_name(name), notebook)
     if owner.upload:
         write_whole(partial / UPLOAD_FILE, str(owner.upload))
+    if owner.signed:
+        write_whole(partial / SIGNED_FILE, owner.signed)
     _note_times(partial, owner, stamps)
     notes = ["late"] if owner.is_late else []
     if len(notebooks) > 1:
@@ -229,6 +242,14 @@ def _store(
         notes.append(f"replaces a submission that is now in {EARLIER_FOLDER}/{place.name}")
     partial.rename(folder)
     return True, "; ".join(notes)
+
+
+def _other_sender(folder: Path, owner: Owner) -> str | None:
+    """The name on the work that is already collected, if the new work has quite another."""
+    file = folder / SIGNED_FILE
+    before = file.read_text(encoding="utf-8") if file.is_file() else ""
+    is_same = before.casefold() in owner.signed.casefold() or owner.signed in before
+    return None if is_same else before
 
 
 def _note_times(folder: Path, owner: Owner, stamps: list[Entry]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 
+from olslab.classroom.handout import SET_UP_FILES
 from olslab.course import cells
 from olslab.course.layout import Course
 from olslab.course.simulation import SIMULATED_PREFIX, simulated_notebooks
@@ -21,9 +22,10 @@ def make_demo(course: Course, lesson: str, folder: Path, n_students: int) -> Non
     """The copy has its own gradebook, so simulated marks never mix with real ones."""
     if folder.exists() and any(folder.iterdir()):
         raise CourseError(f"{folder} is not empty. Remove it, or name another folder.")
-    for part in ("source", "release", HELD_BACK):
+    for part in ("source", "release", "data", HELD_BACK):
         shutil.copytree(course.root / part, folder / part)
-    shutil.copy(course.root / "nbgrader_config.py", folder)
+    for name in ("nbgrader_config.py", *SET_UP_FILES):
+        shutil.copy(course.root / name, folder)
 
     marked = cells.with_role(course.read_source(lesson), cells.Role.TEST, cells.Role.WRITTEN)
     rows = [

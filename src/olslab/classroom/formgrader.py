@@ -83,8 +83,8 @@ class WithOurResults(NbGraderAPI):
         row |= {"score": result.so_far, "max_score": result.out_of}
         for kind, is_written in (("code", False), ("written", True)):
             marks = [mark for mark in result.marks if (mark.verdict is None) == is_written]
-            row[f"{kind}_score"] = sum(mark.score or 0 for mark in marks)
-            row[f"max_{kind}_score"] = sum(mark.points for mark in marks)
+            row[f"max_{kind}_score"] = points = sum(mark.points for mark in marks)
+            row[f"{kind}_score"] = min(sum(mark.score or 0 for mark in marks), points)
         if notes := [*result.late_notes, *result.waiting_notes]:
             # The time is the one column of free text.
             row["display_timestamp"] = " ".join([row.get("display_timestamp") or "", *notes])

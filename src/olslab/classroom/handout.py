@@ -11,7 +11,7 @@ from olslab.course.layout import Course
 from olslab.errors import CourseError
 from olslab.locations import PACKAGE
 
-_SET_UP_FILES = ("pyproject.toml", "requirements.txt", "environment.yml", "Makefile")
+SET_UP_FILES = ("pyproject.toml", "requirements.txt", "environment.yml", "Makefile")
 
 
 def handout(course: Course, lessons: Sequence[str]) -> bytes:
@@ -20,7 +20,7 @@ def handout(course: Course, lessons: Sequence[str]) -> bytes:
         names = ", ".join(path.stem for path in stale)
         raise CourseError(f"release/ is stale for {names}. Run `olslab build` first.")
     data = (course.root / "data").rglob("*")
-    files = [*(course.root / name for name in _SET_UP_FILES), *map(course.release, lessons)]
+    files = [*(course.root / name for name in SET_UP_FILES), *map(course.release, lessons)]
     files += [file for file in data if file.is_file() and _is_wanted(file.relative_to(course.root))]
     contents = {file.relative_to(course.root): file for file in files}
     for file in PACKAGE.rglob("*"):

@@ -27,21 +27,25 @@ def matched_rows(sheet: Sheet, results: Sequence[Result]) -> list[tuple[Result, 
     def rows_of(result: Result) -> list[Row]:
         if members := by_group.get(_as_in_file_name(result.name)):
             return members if len({sheet.cell(row, group_column) for row in members}) == 1 else []
-        if not result.name:
-            # A plain folder's name may be any kind of id, so it must point to one row only.
-            found = {id(r): r for r in [rows.get(result.student), *by_login[result.student]] if r}
-            return list(found.values()) if len(found) == 1 else []
         # `collect` makes 7-2 of a second Moodle number 7.
-        row = rows.get(re.sub(r"-\d+$", "", result.student) if sheet.is_moodle else result.student)
-        if row is None:
-            return by_login[result.student] if len(by_login[result.student]) == 1 else []
-        return [row] if not sheet.is_moodle or _is_named(sheet, row, result.name) else []
+        is_from_moodle = sheet.is_moodle and result.name
+        number = re.sub(r"-\d+$", "", result.student) if is_from_moodle else result.student
+        by_number = [rows[number]] if number in rows else []
+        found = list({id(row): row for row in by_number + by_login[result.student]}.values())
+        # Every system has numbers of its own. Only Canvas's are sure without the name.
+        if result.name and number.isdigit() and (sheet.is_moodle or found != by_number):
+            found = [row for row in found if _is_named(sheet, row, result.name)]
+        return found if len(found) == 1 else []
 
     return [(result, rows_of(result)) for result in results]
 
 
 def _is_named(sheet: Sheet, row: Row, name: str) -> bool:
-    """A Moodle group's number can be some participant's too, so the names must agree."""
+    if not sheet.is_moodle:
+        # Canvas's file names run the words together.
+        own = _as_in_file_name(name.casefold())
+        words = _words(sheet.cell(row, sheet.column("Student", "LastName")))
+        return bool(words) and all(word in own for word in words)
     identifier = sheet.cell(row, sheet.column("Identifier") or 0)
     if _as_in_file_name(name) == _as_in_file_name(identifier.rstrip("0123456789")):
         return True  # It was downloaded under blind marking.

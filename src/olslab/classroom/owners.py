@@ -17,6 +17,8 @@ class Owner:
     is_late: bool = False
     # Canvas numbers files as they are uploaded.
     upload: int = 0
+    # Another name in the file's path, which is the student's if the id has been misread.
+    signed: str = ""
 
 
 # Says whose each file of one download is.

@@ -12,6 +12,9 @@ from olslab.errors import CourseError
 
 MAX_SHEET_MB = 20
 _ROWS_ABOVE_HEADER = 10
+_CANVAS_IDENTITY = (
+    "Student,FirstName,ID,SIS User ID,SIS Login ID,Integration ID,Root Account,Section"
+)
 _PARTICIPANT = re.compile(r"\D+?(\d+)")
 
 Row = list[str]
@@ -98,9 +101,9 @@ class Sheet:
         Canvas takes every cell as a change, so one from an old download would undo a newer mark.
         """
         left_out = {id(row) for row in self.student_rows().values()} - set(map(id, rows))
-        last_identity = self.column("Section") or 0
+        kept = {*columns, *map(self.column, _CANVAS_IDENTITY.split(","))}
         self.rows = [
-            [cell for index, cell in enumerate(row) if index <= last_identity or index in columns]
+            [cell for index, cell in enumerate(row) if index == 0 or index in kept]
             for row in self.rows
             if id(row) not in left_out
         ]

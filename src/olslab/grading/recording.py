@@ -45,14 +45,20 @@ class Recorder:
         had_answers = any(record.answers.values())
 
         # A person's entries belong to the answer that they read, and return if it does.
-        staying = {row: _entry(row, dict(grading.points).get(name)) for row, name in rows}
+        staying = {
+            row: shelf.entry_of(record, row, name, _points(row, name, grading))
+            for row, name in rows
+        }
         for row, name in rows:
             if is_new_work and record.answer_of(name) in record.answers:
                 shelf.put(record, type(row), name, staying.pop(row))
         record.answers = graded.answers
         for row, name in rows:
             returning = shelf.take(record, type(row), name)
-            self._fill(row, name, staying.get(row) or returning, graded)
+            entry = staying.get(row) or returning
+            self._fill(row, name, entry, graded)
+            if isinstance(row, api.Grade) and self._lesson.points[name] == 0:
+                shelf.put(record, api.Grade, name, entry)
 
         flags = [*graded.flags, *filter(None, (shelf.reminder(record, *each) for each in rows))]
         if not any(graded.answers.values()) and (had_answers or _BLANK_AFTER_WORK in record.flags):
@@ -91,7 +97,7 @@ class Recorder:
             row.manual_score = _rescaled(
                 row.manual_score, entry.get("points"), self._lesson.points[name]
             )
-        row.auto_score = graded.scores[name]
+        row.auto_score = graded.scores[name] if self._lesson.points[name] else 0
         row.needs_manual_grade = row.auto_score is None and row.manual_score is None
 
     def _key(self, submission: Submission) -> dict[str, str]:
@@ -128,10 +134,8 @@ class Recorder:
         return submitted
 
 
-def _entry(row: Any, points: float | None) -> dict[str, Any]:
-    """What a person has entered, with the points that it was out of."""
-    entry = shelf.given_by_hand(row)
-    return entry | {"points": points} if entry and isinstance(row, api.Grade) else entry
+def _points(row: Any, name: str, grading: Grading) -> float | None:
+    return dict(grading.points).get(name) if isinstance(row, api.Grade) else None
 
 
 def _rescaled(score: float, old_points: float | None, points: float) -> float:

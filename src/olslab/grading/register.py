@@ -66,11 +66,10 @@ def _cells_of(lesson: Lesson) -> dict[tuple[Any, str], dict[str, Any]]:
 def _shelve_entries(book: api.Gradebook, cell: Any, records: Mapping[str, Record]) -> None:
     kind = _ENTRIES.get(type(cell))
     for row in book.db.query(kind).filter_by(cell_id=cell.id).all() if kind else ():
-        entry = shelf.given_by_hand(row)
         if record := records.get(row.student.id):
-            if kind is api.Grade:
-                points = _points_as_graded(book, record).get(cell.name, cell.max_score)
-                entry |= {"auto_score": row.auto_score, "points": points}
+            points = _points_as_graded(book, record).get(cell.name) if kind is api.Grade else None
+            entry = shelf.entry_of(record, row, cell.name, points)
+            entry |= {"auto_score": row.auto_score} if kind is api.Grade else {}
             shelf.put(record, type(row), cell.name, entry)
         book.db.delete(row)
 

@@ -19,6 +19,16 @@ def given_by_hand(row: Any) -> dict[str, Any]:
     return {field: value for field, value in entries.items() if value not in (None, "")}
 
 
+def entry_of(record: Record, row: Any, name: str, points: float | None) -> dict[str, Any]:
+    """What a person has entered, with the points that it was out of."""
+    entry = given_by_hand(row)
+    if points == 0:
+        # A mark out of nothing has no share to keep, so the one before it counts.
+        entry.pop("manual_score", None)
+        return take(record, type(row), name) or entry
+    return entry | {"points": points} if entry and isinstance(row, api.Grade) else entry
+
+
 def put(record: Record, kind: type, name: str, entry: dict[str, Any]) -> None:
     if entry:
         record.set_aside = record.set_aside | {_key(record, kind, name): entry}

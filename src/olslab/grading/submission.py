@@ -21,7 +21,9 @@ SECRET_FILE = "submission_secret.txt"
 LATE_FILE = "marked_late.txt"
 # Written by `olslab collect`: which of a student's Canvas uploads this is.
 UPLOAD_FILE = "upload_number.txt"
-RECORD_FILES = (TIMESTAMP_FILE, SECRET_FILE, LATE_FILE, UPLOAD_FILE)
+# Written by `olslab collect`: the name that the notebook came under, if it had one.
+SIGNED_FILE = "sent_as.txt"
+RECORD_FILES = (TIMESTAMP_FILE, SECRET_FILE, LATE_FILE, UPLOAD_FILE, SIGNED_FILE)
 
 
 @dataclass(frozen=True)

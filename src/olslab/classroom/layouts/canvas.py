@@ -56,8 +56,10 @@ def _readings(file_name: str, lessons: Sequence[str]) -> list[_Reading]:
     for pair in _NUMBERS.finditer(file_name):
         name, n_markers = re.subn(r"(?i)_late$", "", file_name[: pair.start()])
         # Canvas writes names in lower case, and its file ids are long.
-        if name == name.lower() and len(pair[2]) > 3:
-            readings.append(_Reading(Owner(pair[1], name, n_markers > 0, int(pair[2])), pair[3]))
+        is_date_and_time = re.fullmatch(r"20\d\d[01]\d[0-3]\d", pair[1]) and len(pair[2]) <= 6
+        if name == name.lower() and len(pair[2]) > 3 and not is_date_and_time:
+            owner = Owner(pair[1], name, n_markers > 0, int(pair[2]), signed=name)
+            readings.append(_Reading(owner, pair[3]))
     likely = [r for r in readings if 2 < len(r.owner.student) <= len(str(r.owner.upload))]
     return likely or readings
 

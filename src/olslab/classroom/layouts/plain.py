@@ -10,6 +10,7 @@ from olslab.classroom.owners import Layout, Owner, UnclearLayout, safe_name
 # Nobody has this many versions of one lesson, so a folder with so many names in it is a class.
 _SURELY_A_CLASS = 5
 _CLASS_WORDS = re.compile(r"(?i)class|cohort|students|submissions|submitted|downloads?|uploads")
+_SECTION = re.compile(r"(?i)(sec|section|tutorial|class)[ _-]?([a-z]|\d\d?)")
 _WORK_WORDS = re.compile(
     r"(?i)work|homework|hw|lesson|assignment|exercises?|lab|week|notebooks?|untitled|olslab|my"
     r"|copy|of|final|draft|new|old|v|version|attempt|answers?|solutions?|submission|backups?"
@@ -27,7 +28,8 @@ def plain_layout(
     def owner_of(path: PurePosixPath) -> Owner | None:
         is_inside = path.parts[:depth] == notebooks[0].parts[:depth]
         student = safe_name(names.in_path(path.parts[depth:])) if is_inside else ""
-        return Owner(student) if student else None
+        signed = "".join(name for name in names.below([path], depth + 1) if student not in name)
+        return Owner(student, signed=signed) if student else None
 
     return owner_of
 
@@ -86,8 +88,10 @@ def _refuse_folders_of_several(paths: Sequence[PurePosixPath], depth: int, names
         for folder, own in inside.items()
     }
     several = [folder for folder, inner in held.items() if len(inner) > 1]
-    for folder in several:
-        if 2 * len(several) >= len(held) or len(held[folder]) >= _SURELY_A_CLASS:
+    for folder in held:
+        is_usual = folder in several and 2 * len(several) >= len(held)
+        is_section = held[folder] and _SECTION.fullmatch(folder)
+        if is_usual or is_section or len(held[folder]) >= _SURELY_A_CLASS:
             listed = " and ".join(map(repr, held[folder][:3]))
             raise UnclearLayout(f"the folder {folder!r} may hold several students: {listed}.")
 
