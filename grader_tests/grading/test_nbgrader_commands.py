@@ -121,3 +121,10 @@ def test_feedback_reaches_a_renamed_notebook_in_a_mixed_class(course, tmp_path):
     student("fetch_feedback")
     [page] = home.glob(f"{LESSON}/feedback/*/*.html")
     assert "Marked after the page was generated." in page.read_text(encoding="utf-8")
+
+    course.autograded("0_from_an_lms", LESSON).write_text("{")
+    mark_by_hand(course, getpass.getuser(), 2, "Sent though another page failed.")
+    printed = run("nbgrader", course, "release_feedback", LESSON, *settings, status=1)
+    assert "no page could be made for 0_from_an_lms" in printed
+    student("fetch_feedback")
+    assert "Sent though another page failed." in page.read_text(encoding="utf-8")

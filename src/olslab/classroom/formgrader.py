@@ -123,7 +123,7 @@ def _result_shown(resources: dict[str, Any]) -> Result:
     if resources["assignment_id"] not in course.lessons():  # another course on the same server
         return Result(resources["student"], "")
     lesson = Lesson(course, resources["assignment_id"])
-    return current_results(lesson, only=resources["student"])[0]
+    return current_results(lesson, only=[resources["student"]])[0]
 
 
 @jinja2.pass_context

@@ -27,7 +27,7 @@ def configure(config: Config) -> None:
 class WriteOurPages(Step):
     def act(self, lesson: Lesson, students: list[str]) -> None:
         if failures := _write_pages(lesson, students):
-            raise CourseError("\n".join(failures))
+            raise CourseError("\n".join(failures.values()))
         self.converter.log.info("Wrote the feedback of %d.", len(students))
 
 
@@ -40,30 +40,34 @@ class ReleaseToWhoeverCanFetch(ExchangeReleaseFeedback):
         pages = course.root.glob(f"feedback/{self.coursedir.student_id or '*'}/{name}/{name}.html")
         students = sorted({page.parents[1].name for page in pages}.difference(left_out))
         # A mark may have been changed since the page was generated.
-        if students and (failures := _write_pages(Lesson(course, name), students)):
-            self.fail("\n".join(failures))
-        for student in students:
+        failures = _write_pages(Lesson(course, name), students) if students else {}
+        for student in (each for each in students if each not in failures):
             secret = course.autograded(student, name).with_name(SECRET_FILE)
             if not secret.is_file():
                 self.log.warning("%s did not use the exchange. Send their page yourself.", student)
                 continue
             # Fetch Feedback asks for a page under the name of each notebook that was sent.
             sent = {name, *(file.stem for file in course.submitted(student, name).glob("*.ipynb"))}
+            code = secret.read_text(encoding="ascii", errors="replace") or "?"
             for notebook in map(storable, sent):
-                code = secret.read_text(encoding="ascii", errors="replace") or "?"
                 key = notebook_hash(secret=code, notebook_id=notebook)
                 partial = Path(self.dest_path, f"{key}-tmp.html")
                 shutil.copy(course.feedback(student, name) / f"{name}.html", partial)
                 partial.replace(partial.with_name(f"{key}.html"))
             self.log.info("Released the feedback of %s on %s.", student, name)
+        if failures:
+            self.fail("\n".join(failures.values()))
 
 
-def _write_pages(lesson: Lesson, students: list[str]) -> list[str]:
-    """Returns why any student has no page."""
+def _write_pages(lesson: Lesson, students: list[str]) -> dict[str, str]:
+    """Returns why any student has no page, by their id."""
     # Imported here because every nbgrader command loads this module.
     from olslab.classroom.feedback import write_pages
 
-    everyone = current_results(lesson, only=students[0] if len(students) == 1 else None)
-    results = [result for result in everyone if result.student in students]
-    unmarked = [f"{each.student} is {each.why_no_total}" for each in results if not each.marks]
-    return unmarked + write_pages({lesson: results})
+    failures = {}
+    for result in current_results(lesson, only=students):
+        if not result.marks:
+            failures[result.student] = f"{result.student} is {result.why_no_total}"
+        for failure in write_pages({lesson: [result]}):
+            failures[result.student] = failure
+    return failures

@@ -101,9 +101,8 @@ def _conclude(
 ) -> None:
     """Changes count as listed only by a run for the whole class, which prints them."""
     reader = Reader(book, lesson)
-    [only] = students if students and len(students) == 1 else [None]
-    results = [r for r in reader.results(only) if students is None or r.student in students]
-    batch.results[lesson.name], rows = results, reader.rows(only)
+    results = batch.results[lesson.name] = reader.results(students)
+    rows = reader.rows(students)
     gradings = tables.gradings(book, lesson.name, {})
     for result in results:
         if grading := result.marks and gradings.get(result.student):

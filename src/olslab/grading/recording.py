@@ -46,8 +46,7 @@ class Recorder:
 
         # A person's entries belong to the answer that they read, and return if it does.
         staying = {
-            row: shelf.entry_of(record, row, name, _points(row, name, grading))
-            for row, name in rows
+            row: shelf.entry_of(record, row, name, dict(grading.points)) for row, name in rows
         }
         for row, name in rows:
             if is_new_work and record.answer_of(name) in record.answers:
@@ -132,10 +131,6 @@ class Recorder:
         )
         self._db.add(submitted)
         return submitted
-
-
-def _points(row: Any, name: str, grading: Grading) -> float | None:
-    return dict(grading.points).get(name) if isinstance(row, api.Grade) else None
 
 
 def _rescaled(score: float, old_points: float | None, points: float) -> float:

@@ -67,8 +67,7 @@ def _shelve_entries(book: api.Gradebook, cell: Any, records: Mapping[str, Record
     kind = _ENTRIES.get(type(cell))
     for row in book.db.query(kind).filter_by(cell_id=cell.id).all() if kind else ():
         if record := records.get(row.student.id):
-            points = _points_as_graded(book, record).get(cell.name) if kind is api.Grade else None
-            entry = shelf.entry_of(record, row, cell.name, points)
+            entry = shelf.entry_of(record, row, cell.name, _points_as_graded(book, record))
             entry |= {"auto_score": row.auto_score} if kind is api.Grade else {}
             shelf.put(record, type(row), cell.name, entry)
         book.db.delete(row)

@@ -1,12 +1,13 @@
 """Reading results from the gradebook. Nothing here changes it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import joinedload, selectinload
 
 from olslab.course.layout import Course
+from olslab.execution.outputs import storable
 from olslab.execution.verdict import Verdict
 from olslab.grading import basis, shelf, tables
 from olslab.grading.gradebook import has_gradebook, read_gradebook, taking_turns
@@ -31,7 +32,7 @@ def class_results(course: Course, wanted: Sequence[str] | None) -> dict[Lesson, 
         return {lesson: Reader(book, lesson).results() for lesson in lessons}
 
 
-def current_results(lesson: Lesson, only: str | None = None) -> list[Result]:
+def current_results(lesson: Lesson, only: Collection[str] | None = None) -> list[Result]:
     """Does not wait for a command that is grading, so that a web page need not."""
     with read_gradebook(lesson.course) as book:
         return Reader(book, lesson).results(only)
@@ -45,11 +46,12 @@ class Reader:
         config = lesson.course.config
         self._late_policy = AssignLatePenalties(config=config).plugin_class(config=config)
 
-    def rows(self, only: str | None = None) -> dict[str, api.SubmittedNotebook]:
+    def rows(self, only: Collection[str] | None = None) -> dict[str, api.SubmittedNotebook]:
         query = self._db.query(api.SubmittedNotebook).join(api.Notebook)
         query = query.filter(api.Notebook.name == self._lesson.name)
-        if only:
-            query = query.join(api.SubmittedNotebook.assignment).filter_by(student_id=only)
+        if only is not None:
+            query = query.join(api.SubmittedNotebook.assignment)
+            query = query.filter(api.SubmittedAssignment.student_id.in_(list(map(storable, only))))
         query = query.options(
             joinedload(api.SubmittedNotebook.assignment),
             selectinload(api.SubmittedNotebook.grades).selectinload(api.Grade.cell),
@@ -57,14 +59,14 @@ class Reader:
         )
         return {row.assignment.student_id: row for row in query}
 
-    def results(self, only: str | None = None) -> list[Result]:
+    def results(self, only: Collection[str] | None = None) -> list[Result]:
         """One for each student with a submission or a mark, in the order of their ids."""
         rows = self.rows(only)
         people = self._db.query(api.Student.id, api.Student.first_name, api.Student.last_name)
         names = {student: " ".join(filter(None, name)) for student, *name in people}
         records = tables.records(self._book, self._lesson.name)
         gradings = tables.gradings(self._book, self._lesson.name, records)
-        everyone = [only] if only else {*self._lesson.course.students(self._lesson.name), *rows}
+        everyone = only or {*self._lesson.course.students(self._lesson.name), *rows}
         return [
             self.result(
                 Submission(self._lesson, student),

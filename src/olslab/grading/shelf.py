@@ -3,6 +3,7 @@
 Each is kept under the digest of the answer that it was given to, and returns with that answer.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 from nbgrader import api
@@ -19,14 +20,16 @@ def given_by_hand(row: Any) -> dict[str, Any]:
     return {field: value for field, value in entries.items() if value not in (None, "")}
 
 
-def entry_of(record: Record, row: Any, name: str, points: float | None) -> dict[str, Any]:
+def entry_of(record: Record, row: Any, name: str, out_of: Mapping[str, float]) -> dict[str, Any]:
     """What a person has entered, with the points that it was out of."""
     entry = given_by_hand(row)
-    if points == 0:
+    if not isinstance(row, api.Grade):
+        return entry
+    if (points := out_of.get(name)) == 0:
         # A mark out of nothing has no share to keep, so the one before it counts.
         entry.pop("manual_score", None)
         return take(record, type(row), name) or entry
-    return entry | {"points": points} if entry and isinstance(row, api.Grade) else entry
+    return entry | {"points": points} if entry else entry
 
 
 def put(record: Record, kind: type, name: str, entry: dict[str, Any]) -> None:
