@@ -107,6 +107,16 @@ def test_a_manual_mark_outlasts_points_of_zero(course):
         assert results(course)["a"].total == total
 
 
+def test_a_manual_mark_that_olslab_has_no_record_of_is_not_deleted(course):
+    database = sqlite3.connect(course.root / "gradebook.db")
+    database.executescript("DROP TABLE olslab_record; DROP TABLE olslab_grading")
+    with editing_source(course) as source:
+        source.pop(WRITTEN)
+    assert "has a manual mark or comment on it" in olslab(course, "grade", status=1)
+    assert set(database.execute("SELECT manual_score FROM grade")) == {(None,), (2,), (3,)}
+    database.close()
+
+
 def test_a_class_that_is_all_archived_keeps_its_marks_and_pages(course):
     before = exported(course)
     for folder in ("submitted", "autograded"):

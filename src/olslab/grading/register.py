@@ -7,6 +7,7 @@ from typing import Any
 from nbgrader import api, utils
 
 from olslab.course import cells
+from olslab.errors import CourseError
 from olslab.grading import shelf
 from olslab.grading.lesson import Lesson
 from olslab.grading.tables import Grading, Record
@@ -70,6 +71,12 @@ def _shelve_entries(book: api.Gradebook, cell: Any, records: Mapping[str, Record
             entry = shelf.entry_of(record, row, cell.name, _points_as_graded(book, record))
             entry |= {"auto_score": row.auto_score} if kind is api.Grade else {}
             shelf.put(record, type(row), cell.name, entry)
+        elif shelf.given_by_hand(row):
+            # Work that only stock nbgrader has graded has no record, and so no shelf.
+            raise CourseError(
+                f"The cell {cell.name} is no longer in the lesson, but {row.student.id} has a "
+                "manual mark or comment on it. Put its id back, or clear those in Formgrader first."
+            )
         book.db.delete(row)
 
 
